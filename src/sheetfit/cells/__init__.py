@@ -1,0 +1,1 @@
+"""Grids of cells to named arrays: headers, gaps, options and refusals."""

@@ -1,0 +1,173 @@
+"""known_y, known_x and weights as aligned arrays: the one way in for every host."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sheetfit.cells.errors import NUM, VALUE, RefusalError, quoted
+from sheetfit.cells.headers import find_header, term_names
+from sheetfit.cells.numbers import Numbers, read_numbers
+from sheetfit.cells.options import Options
+from sheetfit.cells.ranges import Argument, as_range, is_blank
+from sheetfit.cells.rows import Rows, extent, predictor_matrix
+from sheetfit.cells.strips import Strip, outcome_strip, strips_beside
+from sheetfit.cells.text import is_label, is_word, name_of
+from sheetfit.cells.totals import find_totals
+from sheetfit.core.arrays import Floats, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Arrays have an entry for each row below the header, with NaN for gaps."""
+
+    y_strip: Strip
+    x_strips: Sequence[Strip]
+    y_name: str
+    x_names: tuple[str, ...]
+    y: Floats
+    rows: Rows
+    weights: Floats | None
+    used: Mask
+    # Rows with nothing in them are neither used nor counted as left out.
+    empty: Mask
+    totals: tuple[int, ...]
+    date1904: bool
+
+    @property
+    def left_out(self) -> Mask:
+        return ~(self.used | self.empty)
+
+    def describe(self, row: int) -> str:
+        """The address of the cell that keeps a row out of the fit, or else of its y."""
+        gaps = np.flatnonzero(np.isnan(self.rows.x[row]))
+        strip = self.x_strips[gaps[0]] if len(gaps) and not np.isnan(self.y[row]) else self.y_strip
+        return strip.describe(self.rows.start + row)
+
+
+def read_dataset(
+    known_y: Argument, known_x: Argument, options: Options, weights: Argument = None
+) -> Dataset:
+    y_cells = as_range(known_y, "known_y")
+    y_strip = outcome_strip(y_cells)
+    x_strips = strips_beside(y_strip, as_range(known_x, "known_x"), "known_x")
+    header = find_header(y_strip, x_strips, options.header)
+    start = 0 if header is None else header + 1
+    stop = max(start, extent([y_strip, *x_strips]))
+
+    y = read_numbers(y_strip, start, stop)
+    xs = [read_numbers(strip, start, stop) for strip in x_strips]
+    x = predictor_matrix(xs, options)
+    has_y = ~np.isnan(y.values)
+    used = has_y & ~np.isnan(x).any(axis=1)
+    empty = np.zeros(len(used), dtype=bool)
+    if not used.all():
+        empty = np.logical_and.reduce([y.blanks, *(column.blanks for column in xs)])
+        _require_numbers(y_strip, y, start)
+        for strip, column in zip(x_strips, xs, strict=True):
+            _require_numbers(strip, column, start)
+        _require_one_table([y_strip, *x_strips], start, header, used, empty)
+        if options.blanks == "auto":
+            _require_few_blanks(x_strips, xs, has_y, start)
+
+    totals = _total_rows(y.values, x, y_strip, start, options)
+    used[list(totals)] = False
+    row_weights = None if weights is None else _read_weights(weights, y_strip, start, stop)
+    if row_weights is not None:
+        used &= row_weights > 0
+    return Dataset(
+        y_strip=y_strip,
+        x_strips=x_strips,
+        y_name=name_of(None if header is None else y_strip.cell(header)) or "y",
+        x_names=term_names(x_strips, header),
+        y=y.values,
+        rows=Rows(x, header, y_strip),
+        weights=row_weights,
+        used=used,
+        empty=empty,
+        totals=totals,
+        date1904=y_cells.date1904,
+    )
+
+
+def _require_numbers(strip: Strip, column: Numbers, start: int) -> None:
+    """A word among numbers is a gap, but a column of mostly words is not a column of numbers."""
+    gaps = np.flatnonzero(np.isnan(column.values) & ~column.blanks) + start
+    numbers = np.count_nonzero(~np.isnan(column.values))
+    if len(gaps) <= numbers:
+        return
+    words = [index for index in gaps.tolist() if is_word(strip.cells[index])]
+    labels = [index for index in words if is_label(strip.cells[index])]
+    if len(labels) > numbers:
+        raise RefusalError(
+            VALUE,
+            f"{strip.argument} has a column of words, such as {quoted(strip.cells[labels[0]])} at "
+            f"{strip.describe(labels[0])}; leave it out, or code it as columns of 1 and 0.",
+        )
+
+
+def _require_one_table(
+    strips: Sequence[Strip], start: int, header: int | None, used: Mask, empty: Mask
+) -> None:
+    """Different headers after a blank row begin another table, which must not join this one."""
+    names = None if header is None else [name_of(strip.cell(header)) for strip in strips]
+    for row in (np.flatnonzero(empty[:-2] & ~used[1:-1] & ~empty[1:-1] & used[2:]) + 1).tolist():
+        cells = [strip.cell(start + row) for strip in strips]
+        is_header = all(map(is_label, cells)) and len(set(cells)) == len(cells)
+        if is_header and list(map(name_of, cells)) != names and used[:row].any():
+            raise RefusalError(
+                VALUE,
+                f"Another table seems to start at {strips[0].describe(start + row)}, under "
+                f"{quoted(cells[0])}; select one table, or delete that row to join the two.",
+            )
+
+
+def _require_few_blanks(
+    strips: Sequence[Strip], xs: Sequence[Numbers], has_y: Mask, start: int
+) -> None:
+    """Blanks in most rows usually mean zero, as in a PivotTable, rather than unknown."""
+    blanks = np.array([column.blanks for column in xs]) & has_y
+    lost, total = np.count_nonzero(blanks.any(axis=0)), np.count_nonzero(has_y)
+    if 2 * lost > total:
+        worst = int(blanks.sum(axis=1).argmax())
+        raise RefusalError(
+            VALUE,
+            f"x is blank in {lost} of {total} rows, as at "
+            f"{strips[worst].describe(start + int(blanks[worst].argmax()))}; add the option "
+            '"blanks=zero" to count blanks as 0, or "blanks=skip" to leave those rows out.',
+            remedy="blanks=zero",
+        )
+
+
+def _total_rows(
+    y: Floats, x: Floats, y_strip: Strip, start: int, options: Options
+) -> tuple[int, ...]:
+    if options.totals == "keep":
+        return ()
+    totals = find_totals(y, x)
+    if totals.suspect and options.totals is None:
+        raise RefusalError(
+            VALUE,
+            f"The row at {y_strip.describe(start + totals.suspect[0])} looks like a total of other "
+            'rows; add the option "totals=skip" to leave it out, or "totals=keep" to fit it.',
+            remedy="totals=skip",
+        )
+    return totals.sure + totals.suspect
+
+
+def _read_weights(weights: Argument, y_strip: Strip, start: int, stop: int) -> Floats | None:
+    cells = as_range(weights, "weights")
+    strip, *others = strips_beside(y_strip, cells, "weights")
+    if others:
+        raise RefusalError(
+            VALUE, "weights must be one column or one row, the same size as known_y."
+        )
+    if all(map(is_blank, strip.cells)):
+        raise RefusalError(VALUE, "weights is empty; fill it in, or leave that argument out.")
+    column = read_numbers(strip, start, stop)
+    _require_numbers(strip, column, start)
+    for row in np.flatnonzero(column.values < 0)[:1].tolist():
+        raise RefusalError(
+            NUM, f"The weight at {strip.describe(start + row)} is negative; use zero or more."
+        )
+    return column.values

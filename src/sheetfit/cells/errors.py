@@ -1,0 +1,49 @@
+"""Spreadsheet errors, as values and as refusals."""
+
+from dataclasses import dataclass, field
+
+DIV0 = "#DIV/0!"
+NA = "#N/A"
+NAME = "#NAME?"
+NUM = "#NUM!"
+VALUE = "#VALUE!"
+
+# Excel's own numbers, as CVErr takes them.
+ERROR_NUMBERS = {
+    "#NULL!": 2000,
+    DIV0: 2007,
+    VALUE: 2015,
+    "#REF!": 2023,
+    NAME: 2029,
+    NUM: 2036,
+    NA: 2042,
+    "#GETTING_DATA": 2043,
+    "#SPILL!": 2045,
+    "#CONNECT!": 2046,
+    "#BLOCKED!": 2047,
+    "#UNKNOWN!": 2048,
+    "#FIELD!": 2049,
+    "#CALC!": 2050,
+}
+
+
+@dataclass(frozen=True)
+class CellError:
+    """An error in a cell. Errors with the same code are equal, as in a spreadsheet."""
+
+    code: str
+    reason: str = field(default="", compare=False)
+
+
+class RefusalError(Exception):
+    """The input has no single right answer. `remedy` is options text that would settle it."""
+
+    def __init__(self, code: str, reason: str, remedy: str = "") -> None:
+        super().__init__(reason)
+        self.code, self.reason, self.remedy = code, reason, remedy
+
+
+def quoted(text: object) -> str:
+    """A user's text, short and on one line, for use in a message."""
+    line = " ".join(str(text).split())
+    return f'"{line}"' if len(line) <= 40 else f'"{line[:37]}..."'

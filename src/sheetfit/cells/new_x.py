@@ -1,0 +1,58 @@
+"""The `new_x` argument, with its columns in the order of known_x."""
+
+from collections.abc import Sequence
+
+from sheetfit.cells.dataset import Dataset
+from sheetfit.cells.errors import NA, VALUE, RefusalError, quoted
+from sheetfit.cells.names import find_name
+from sheetfit.cells.numbers import read_numbers
+from sheetfit.cells.options import Options
+from sheetfit.cells.ranges import Argument, Range, as_range, is_blank, is_number
+from sheetfit.cells.rows import Rows, extent, predictor_matrix
+from sheetfit.cells.strips import Strip, new_strips
+from sheetfit.cells.text import is_label, name_key, name_of
+
+
+def read_new_x(new_x: Argument, data: Dataset, options: Options) -> Rows:
+    strips, header = _arrange(as_range(new_x, "new_x"), data, options)
+    start, guide = 0 if header is None else header + 1, strips[0]
+    if guide.length == start:
+        raise RefusalError(
+            VALUE, f"new_x holds only the text {quoted(guide.cell(0))}; give it a number."
+        )
+    # With blanks=zero a blank row is a case in its own right, wherever it stands.
+    counts_blanks = options.blanks == "zero" and not guide.is_open_ended
+    stop = guide.length if counts_blanks else max(start, extent(strips))
+    columns = [read_numbers(strip, start, stop) for strip in strips]
+    return Rows(predictor_matrix(columns, options), header, guide)
+
+
+def _arrange(cells: Range, data: Dataset, options: Options) -> tuple[list[Strip], int | None]:
+    across, count = data.y_strip.across, len(data.x_names)
+    by_position = new_strips(cells, across, count)
+    strips = by_position or new_strips(cells, across, None)
+    header = None if strips is None or options.header is False else _header(strips, data)
+    if strips and header is not None and data.rows.header is not None and strips[0].length > 1:
+        names = [name_of(strip.cell(header)) for strip in strips]
+        if tuple(names) != data.x_names:
+            strips = [strips[find_name(name, names, "column of new_x")] for name in data.x_names]
+        return strips, header
+    if by_position is None:
+        unit = "row" if across else "column"
+        raise RefusalError(
+            NA, f"known_x has {count} {unit}{'s' * (count > 1)}, so new_x must have {count} too."
+        )
+    return by_position, header
+
+
+def _header(strips: Sequence[Strip], data: Dataset) -> int | None:
+    """The first filled row, if it holds labels and no numbers, or repeats known_x's header."""
+    known = set(map(name_key, data.x_names)) if data.rows.header is not None else None
+    for index in range(max(len(strip.cells) for strip in strips)):
+        row = [strip.cell(index) for strip in strips]
+        if all(map(is_blank, row)):
+            continue
+        is_labelled = any(map(is_label, row)) and not any(map(is_number, row))
+        repeats = known is not None and known <= {name_key(name_of(cell)) for cell in row}
+        return index if is_labelled or (repeats and strips[0].length > 1) else None
+    return None

@@ -1,0 +1,60 @@
+"""A strip's cells as numbers, with NaN for gaps. Anything else is refused by its address."""
+
+import struct
+from dataclasses import dataclass
+
+import numpy as np
+
+from sheetfit.cells.errors import NA, NUM, VALUE, CellError, RefusalError, quoted
+from sheetfit.cells.ranges import Cell, is_blank, is_number
+from sheetfit.cells.strips import Strip
+from sheetfit.cells.text import is_word, looks_numeric
+from sheetfit.core.arrays import Floats, Mask
+
+_PLAIN_NUMBERS = {float, int}
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    values: Floats
+    blanks: Mask
+
+
+def read_numbers(strip: Strip, start: int, stop: int) -> Numbers:
+    cells = strip.cells[start:stop]
+    is_clean = set(map(type, cells)) <= _PLAIN_NUMBERS
+    plain = cells if is_clean else [c if type(c) in _PLAIN_NUMBERS else np.nan for c in cells]
+    values, blanks = np.full(stop - start, np.nan), np.zeros(stop - start, dtype=bool)
+    struct.pack_into(f"{len(plain)}d", values.data, 0, *plain)
+    blanks[len(cells) :] = True
+    for index in np.flatnonzero(~np.isfinite(values[: len(cells)])).tolist():
+        if is_blank(cells[index]):
+            blanks[index] = True
+        else:
+            values[index] = _number_or_gap(cells[index], strip, start + index)
+    return Numbers(values, blanks)
+
+
+def _number_or_gap(cell: Cell, strip: Strip, index: int) -> float:
+    if is_word(cell) or cell == CellError(NA):
+        return np.nan
+    if isinstance(cell, int | float) and is_number(cell) and np.isfinite(cell):
+        return cell
+    code, found, advice = _fault(cell)
+    raise RefusalError(code, f"The cell at {strip.describe(index)} holds {found}; {advice}.")
+
+
+def _fault(cell: Cell) -> tuple[str, str, str]:
+    if isinstance(cell, CellError):
+        return cell.code, f"the error {cell.code}", "fix that cell first"
+    if isinstance(cell, bool):
+        return VALUE, str(cell).upper(), "use 1 and 0 in place of TRUE and FALSE"
+    if is_number(cell):
+        return NUM, f"{cell}, which is not a finite number", "correct it or clear it"
+    if looks_numeric(cell):
+        return VALUE, f"{quoted(cell)} as text", "convert it to a plain number or a real date"
+    return (
+        VALUE,
+        f"{quoted(cell)}, which is not a number",
+        "correct it, or clear it to skip the row",
+    )

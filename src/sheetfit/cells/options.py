@@ -1,0 +1,147 @@
+"""The `options` argument: text such as "level=90%, intercept=false", or a range of pairs."""
+
+import difflib
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal
+
+from sheetfit.cells.errors import VALUE, CellError, RefusalError, quoted
+from sheetfit.cells.ranges import Argument, Cell, Grid, as_range, is_blank
+from sheetfit.cells.text import name_key, name_of
+from sheetfit.core.model import IntervalKind
+
+
+@dataclass(frozen=True)
+class Options:
+    intercept: bool = True
+    level: float = 0.95
+    term: str | None = None
+    interval: IntervalKind = "prediction"
+    header: bool | None = None
+    blanks: Literal["auto", "skip", "zero"] = "auto"
+    # None until the user says, which leaves out sure totals and refuses doubtful ones.
+    totals: Literal["skip", "keep"] | None = None
+
+
+@dataclass(frozen=True)
+class Option:
+    values: str
+    help: str
+    # Gives the value, or raises ValueError or KeyError.
+    parse: Callable[[str], object]
+
+
+def _choice(help: str, choices: Mapping[str, object]) -> Option:
+    *others, last = choices
+    return Option(f"{', '.join(others)} or {last}", help, lambda text: choices[name_key(text)])
+
+
+def _words(*words: str) -> dict[str, object]:
+    return {word: word for word in words}
+
+
+def _parse_level(text: str) -> float:
+    match = re.fullmatch(r"([0-9]{0,3}[.,]?[0-9]{1,20})(%?)", name_key(text))
+    if match is None:
+        raise ValueError(text)
+    number = Decimal(match[1].replace(",", "."))
+    level = float(number / 100 if match[2] or number >= 50 else number)
+    if not 0 < level < 1:
+        raise ValueError(text)
+    return level
+
+
+OPTIONS = {
+    "intercept": _choice("false forces the line through zero.", {"true": True, "false": False}),
+    "level": Option(
+        "a share, such as 95% or 0.9", "The confidence level; 95% unless given.", _parse_level
+    ),
+    "term": Option("the name of an x column", "The one slope to return.", str.strip),
+    "interval": _choice(
+        "The range for one new case, or for the average of all cases with that x.",
+        _words("prediction", "mean"),
+    ),
+    "header": _choice(
+        "Whether the first row holds names.", {"auto": None, "true": True, "false": False}
+    ),
+    "blanks": _choice(
+        "Whether a blank x leaves its row out, or counts as 0.", _words("auto", "skip", "zero")
+    ),
+    "totals": _choice(
+        "Whether a row that sums the rows above is left out.", _words("skip", "keep")
+    ),
+}
+FIT_OPTIONS = ("intercept", "header", "blanks", "totals")
+
+
+def read_options(argument: Argument, allowed: Collection[str], user: str) -> Options:
+    """Parse the options, refusing any that `user`, a function or a command, would ignore."""
+    chosen: dict[str, Any] = {}
+    for given_name, text in _pairs(argument):
+        name = name_key(given_name)
+        if name not in allowed:
+            raise _not_allowed(given_name, allowed, user)
+        try:
+            value = OPTIONS[name].parse(text)
+        except (ValueError, KeyError):
+            raise RefusalError(
+                VALUE, f"The option {name} can't be {quoted(text)}; use {OPTIONS[name].values}."
+            ) from None
+        if chosen.setdefault(name, value) != value:
+            raise RefusalError(VALUE, f"The option {name} is given two values; keep one.")
+    return Options(**chosen)
+
+
+def _not_allowed(given_name: str, allowed: Collection[str], user: str) -> RefusalError:
+    name = name_key(given_name)
+    nearest = difflib.get_close_matches(name[:100], allowed, n=1, cutoff=0)[0]
+    fault = "doesn't apply to" if name in OPTIONS else "is unknown to"
+    return RefusalError(
+        VALUE,
+        f"The option {quoted(given_name)} {fault} {user}; the nearest is {nearest}, "
+        f"and it takes {', '.join(allowed)}.",
+    )
+
+
+def _pairs(argument: Argument) -> Iterator[tuple[str, str]]:
+    if argument is None:
+        return
+    for area in as_range(argument, "options").areas:
+        for row in _rows_of_pairs(area.rows):
+            texts = [_option_text(cell) for cell in row if not is_blank(cell)]
+            if len(texts) == 2 and "=" not in texts[0]:
+                yield texts[0], texts[1]
+            else:
+                for text in texts:
+                    yield from _split(text)
+
+
+def _rows_of_pairs(rows: Grid) -> Grid:
+    """Names run down the first column, unless they all stand in the first of two rows."""
+    names = (
+        [name_key(str(cell)) for cell in rows[0] if not is_blank(cell)] if len(rows) == 2 else []
+    )
+    return list(zip(*rows, strict=True)) if names and set(names) <= set(OPTIONS) else rows
+
+
+def _option_text(cell: Cell) -> str:
+    if isinstance(cell, CellError):
+        raise RefusalError(cell.code, f"options holds the error {cell.code}; fix that cell first.")
+    return str(cell).upper() if isinstance(cell, bool) else name_of(cell)
+
+
+def _split(text: str) -> Iterator[tuple[str, str]]:
+    """Split at each "=", as a value may itself hold a comma: "level=0,9, header=true"."""
+    name, *pieces = (piece.strip(" ,;") for piece in text.split("="))
+    if not pieces:
+        raise RefusalError(
+            VALUE, f'Write options as name=value, as in "intercept=false", not {quoted(text)}.'
+        )
+    for piece in pieces[:-1]:
+        cut = max(piece.rfind(","), piece.rfind(";"))
+        cut = piece.rfind(" ") if cut < 0 else cut
+        yield name, piece[: max(cut, 0)].strip(" ,;")
+        name = piece[cut + 1 :]
+    yield name, pieces[-1]

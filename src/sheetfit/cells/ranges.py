@@ -1,0 +1,93 @@
+"""What a host hands over: cells, in one or more rectangles, and where they are."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from sheetfit.cells.errors import VALUE, CellError, RefusalError
+
+SHEET_ROWS = 1_048_576
+SHEET_COLUMNS = 16_384
+
+Cell: TypeAlias = float | str | bool | CellError | None
+Grid: TypeAlias = Sequence[Sequence[Cell]]
+
+
+@dataclass(frozen=True)
+class Place:
+    """The top left cell of an area, counted from 1."""
+
+    row: int
+    column: int
+    sheet: str = ""
+    book: str = ""
+
+
+@dataclass(frozen=True)
+class Area:
+    """A rectangle of `height` by `width` cells. `rows` may omit blanks at the bottom and right."""
+
+    rows: Grid
+    height: int
+    width: int
+    place: Place | None = None
+    # One number format for each column, where the host has them.
+    number_formats: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Range:
+    areas: Sequence[Area]
+    date1904: bool = False
+
+
+Argument: TypeAlias = Range | Grid | Sequence[Cell] | Cell
+
+
+def as_range(value: Argument, argument: str) -> Range:
+    """A bare value is one cell, and a flat list is one row."""
+    if isinstance(value, Range):
+        return value
+    rows: Any = value if isinstance(value, list | tuple) else [value]
+    if not rows or not isinstance(rows[0], list | tuple):
+        rows = [rows]
+    try:
+        widths = set(map(len, rows))
+    except TypeError:
+        widths = set()
+    if len(widths) != 1 or 0 in widths:
+        raise RefusalError(VALUE, f"{argument} is not a rectangle of cells; select a range.")
+    return Range([Area(rows, len(rows), widths.pop())])
+
+
+def is_number(cell: object) -> bool:
+    return isinstance(cell, int | float) and not isinstance(cell, bool)
+
+
+def is_blank(cell: object) -> bool:
+    return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def column_letters(column: int) -> str:
+    rest, letter = divmod(column - 1, 26)
+    return (column_letters(rest) if rest else "") + chr(ord("A") + letter)
+
+
+def cell_address(place: Place, down: int, right: int) -> str:
+    """An address to show in a message."""
+    sheet = place.sheet if re.fullmatch(r"\w*", place.sheet) else f"'{place.sheet}'"
+    return f"{sheet}{'!' if sheet else ''}{column_letters(place.column + right)}{place.row + down}"
+
+
+def area_address(area: Area) -> str:
+    """An absolute A1 address without the sheet, in the short form for whole columns and rows."""
+    assert area.place is not None
+    top, bottom = area.place.row, area.place.row + area.height - 1
+    left = column_letters(area.place.column)
+    right = column_letters(area.place.column + area.width - 1)
+    if area.height == SHEET_ROWS:
+        return f"${left}:${right}"
+    if area.width == SHEET_COLUMNS:
+        return f"${top}:${bottom}"
+    return f"${left}${top}:${right}${bottom}"

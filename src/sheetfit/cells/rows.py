@@ -1,0 +1,45 @@
+"""Rows of x to predict for, and how a result lines up beside them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sheetfit.cells.numbers import Numbers
+from sheetfit.cells.options import Options
+from sheetfit.cells.ranges import is_blank
+from sheetfit.cells.strips import Strip
+from sheetfit.core.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """`x` runs from below the header to the last row that holds anything."""
+
+    x: Floats
+    header: int | None
+    guide: Strip
+
+    @property
+    def start(self) -> int:
+        return 0 if self.header is None else self.header + 1
+
+    @property
+    def blank_rows_below(self) -> int:
+        """How many more rows a result needs in order to be as long as its input."""
+        return 0 if self.guide.is_open_ended else self.guide.length - self.start - len(self.x)
+
+
+def extent(strips: Sequence[Strip]) -> int:
+    """The number of rows up to the last that holds anything."""
+    end = 0
+    for strip in strips:
+        filled = (i for i in range(len(strip.cells), end, -1) if not is_blank(strip.cells[i - 1]))
+        end = next(filled, end)
+    return end
+
+
+def predictor_matrix(columns: Sequence[Numbers], options: Options) -> Floats:
+    if options.blanks == "zero":
+        return np.array([np.where(column.blanks, 0.0, column.values) for column in columns]).T
+    return np.array([column.values for column in columns]).T

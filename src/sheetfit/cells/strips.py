@@ -1,0 +1,185 @@
+"""One variable's cells in order, however its range is turned or split into areas."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from operator import itemgetter
+
+from sheetfit.cells.errors import NA, VALUE, RefusalError
+from sheetfit.cells.ranges import (
+    SHEET_COLUMNS,
+    SHEET_ROWS,
+    Area,
+    Cell,
+    Place,
+    Range,
+    cell_address,
+)
+from sheetfit.core.model import MAX_PREDICTORS
+
+
+@dataclass(frozen=True)
+class Strip:
+    """A column of a range, or a row of it where the data runs `across`."""
+
+    argument: str
+    across: bool
+    # The areas that it runs through, end to end, and which of their columns (or rows) it is.
+    areas: Sequence[Area]
+    lane: int
+    # Blanks at the end may be missing.
+    cells: list[Cell]
+
+    @property
+    def length(self) -> int:
+        return _total_length(self.areas, self.across)
+
+    @property
+    def is_open_ended(self) -> bool:
+        """Whether it runs to the edge of the sheet, as a whole column does."""
+        last = self.areas[-1]
+        end = _start(last, self.across) + _length(last, self.across) - 1
+        return end >= (SHEET_COLUMNS if self.across else SHEET_ROWS)
+
+    @property
+    def number_format(self) -> str:
+        formats = self.areas[0].number_formats
+        candidates = formats if self.across else formats[self.lane : self.lane + 1]
+        return next(filter(None, candidates), "General")
+
+    def cell(self, index: int) -> Cell:
+        return self.cells[index] if index < len(self.cells) else None
+
+    def place(self, index: int) -> Place | None:
+        area, down, right = self._find(index)
+        if area.place is None:
+            return None
+        corner = area.place
+        return Place(corner.row + down, corner.column + right, corner.sheet, corner.book)
+
+    def describe(self, index: int) -> str:
+        """How a message names one of the cells."""
+        area, down, right = self._find(index)
+        if area.place is None:
+            return f"row {down + 1}, column {right + 1} of {self.argument}"
+        return cell_address(area.place, down, right)
+
+    def _find(self, index: int) -> tuple[Area, int, int]:
+        for area in self.areas:
+            if index < _length(area, self.across):
+                break
+            index -= _length(area, self.across)
+        return (area, self.lane, index) if self.across else (area, index, self.lane)
+
+
+def outcome_strip(known_y: Range) -> Strip:
+    """y, whose shape says which way all the data runs."""
+    areas = known_y.areas
+    if all(area.width == 1 for area in areas):
+        across = len(areas) > 1 and _single_cells_in_a_row(areas)
+    elif all(area.height == 1 for area in areas):
+        across = True
+    else:
+        raise RefusalError(VALUE, "known_y must be one column or one row; y comes before x.")
+    if len(_by_lane(areas, across)) > 1 and len({_start(area, across) for area in areas}) == 1:
+        raise RefusalError(VALUE, "known_y has areas side by side; select one column or one row.")
+    return _strips([areas], across, "known_y")[0]
+
+
+def strips_beside(y: Strip, cells: Range, argument: str) -> list[Strip]:
+    """The variables of a range that has a cell for each cell of y."""
+    for across, groups in _layouts(cells.areas, y.across):
+        is_turned = across != y.across
+        if is_turned and _total_lanes(groups, across) > 1:
+            continue
+        if all(_total_length(group, across) == y.length for group in groups):
+            return _strips(groups, across, argument)
+    unit = "columns" if y.across else "rows"
+    lengths = (_total_length(group, y.across) for group in _by_lane(cells.areas, y.across))
+    found = next((length for length in lengths if length != y.length), None)
+    raise RefusalError(
+        NA,
+        f"known_y has {y.length} {unit} but {argument} has {found or 'a different shape'}; "
+        f"select the same {unit} for both.",
+    )
+
+
+def new_strips(cells: Range, across: bool, count: int | None) -> list[Strip] | None:
+    """`count` variables of any one length; None if the range can't be read as that many."""
+    for direction, groups in _layouts(cells.areas, across):
+        lengths = {_total_length(group, direction) for group in groups}
+        lanes = _total_lanes(groups, direction)
+        is_vector = lanes == 1 or lengths == {1}
+        if len(lengths) == 1 and count in (None, lanes) and (direction == across or is_vector):
+            return _strips(groups, direction, "new_x")
+    return None
+
+
+def _layouts(areas: Sequence[Area], across: bool) -> Iterator[tuple[bool, list[list[Area]]]]:
+    """Arrangements, likeliest first. Groups lie side by side; a group's areas, end to end."""
+    for direction in (across, not across):
+        for groups in (_by_lane(areas, direction), [[area] for area in areas], [list(areas)]):
+            if all(len({_lanes(area, direction) for area in group}) == 1 for group in groups):
+                yield direction, groups
+
+
+def _by_lane(areas: Sequence[Area], across: bool) -> list[list[Area]]:
+    groups: dict[object, list[Area]] = {}
+    for number, area in enumerate(areas):
+        key = number if area.place is None else (area.place.sheet, _start(area, not across))
+        groups.setdefault(key, []).append(area)
+    return list(groups.values())
+
+
+def _strips(groups: Sequence[Sequence[Area]], across: bool, argument: str) -> list[Strip]:
+    if (lanes := _total_lanes(groups, across)) > MAX_PREDICTORS:
+        raise RefusalError(
+            VALUE, f"{argument} has {lanes} variables; select at most {MAX_PREDICTORS}."
+        )
+    return [
+        Strip(argument, across, group, lane, _joined_cells(group, across, lane))
+        for group in groups
+        for lane in range(_lanes(group[0], across))
+    ]
+
+
+def _joined_cells(areas: Sequence[Area], across: bool, lane: int) -> list[Cell]:
+    parts = [_lane_cells(area, across, lane) for area in areas]
+    for area, part in zip(areas[:-1], parts, strict=False):
+        part.extend([None] * (_length(area, across) - len(part)))
+    return parts[0] if len(parts) == 1 else list(chain.from_iterable(parts))
+
+
+def _lane_cells(area: Area, across: bool, lane: int) -> list[Cell]:
+    rows = area.rows
+    if across:
+        return list(rows[lane]) if lane < len(rows) else []
+    return list(map(itemgetter(lane), rows)) if rows and lane < len(rows[0]) else []
+
+
+def _single_cells_in_a_row(areas: Sequence[Area]) -> bool:
+    return all(area.height == 1 and area.place for area in areas) and (
+        len({_start(area, across=False) for area in areas}) == 1
+    )
+
+
+def _start(area: Area, across: bool) -> int:
+    if area.place is None:
+        return 1
+    return area.place.column if across else area.place.row
+
+
+def _length(area: Area, across: bool) -> int:
+    return area.width if across else area.height
+
+
+def _lanes(area: Area, across: bool) -> int:
+    return _length(area, not across)
+
+
+def _total_length(areas: Sequence[Area], across: bool) -> int:
+    return sum(_length(area, across) for area in areas)
+
+
+def _total_lanes(groups: Sequence[Sequence[Area]], across: bool) -> int:
+    return sum(_lanes(group[0], across) for group in groups)

@@ -1,0 +1,50 @@
+"""What a text cell looks like: a label, a word, a mark for a gap, or a number in disguise."""
+
+import re
+
+from sheetfit.cells.ranges import Cell
+
+_GAP_MARKS = frozenset(
+    {"na", "nan", "nd", "nm", "nil", "none", "null", "missing", "unknown", "tba", "tbc", "tbd"}
+)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_CURRENCY = r"(?:usd|eur|gbp|chf|jpy|cad|aud|inr|kr|[acru]s?\$)"
+_NUMBER_OR_DATE = re.compile(
+    rf"\W*{_CURRENCY}?[\W\d]*\d(?:e[+-]?\d+|t[\d:.+-]+z?)?\W*(?:[kmx]|bn|[ap]m|{_CURRENCY})?\W*"
+    rf"|[\W\d]*{_MONTH}\W*\d[\W\d]*|\d+\W*{_MONTH}",
+    re.IGNORECASE,
+)
+
+
+def is_word(cell: Cell) -> bool:
+    """Text with a letter and no digit, which among numbers can only stand for a gap."""
+    return isinstance(cell, str) and any(map(str.isalpha, cell)) and not any(map(str.isdigit, cell))
+
+
+def looks_numeric(cell: Cell) -> bool:
+    """Text that spells a number or a date."""
+    return (
+        isinstance(cell, str) and len(cell) < 64 and bool(_NUMBER_OR_DATE.fullmatch(cell.strip()))
+    )
+
+
+def is_label(cell: Cell) -> bool:
+    """Text that could head a column."""
+    if not isinstance(cell, str) or looks_numeric(cell):
+        return False
+    letters = "".join(filter(str.isalnum, cell)).casefold()
+    return letters not in _GAP_MARKS and (
+        bool(letters) or cell.strip() in ("%", "#", "$", "€", "£")
+    )
+
+
+def name_of(cell: Cell) -> str:
+    """A header cell as a name; empty if it has none."""
+    if isinstance(cell, str):
+        return " ".join(cell.split())
+    return f"{cell:.15g}" if isinstance(cell, int | float) else ""
+
+
+def name_key(name: str) -> str:
+    """Names match whatever their letter case and spacing."""
+    return "".join(name.split()).casefold()

@@ -1,0 +1,78 @@
+"""The one list of worksheet functions, from which wrappers, help and the reference are made."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias, TypeVar
+
+from sheetfit.cells.errors import NAME, VALUE, CellError, RefusalError, quoted
+from sheetfit.cells.options import FIT_OPTIONS, read_options
+from sheetfit.cells.ranges import Argument
+
+Value: TypeAlias = float | str | CellError
+Result: TypeAlias = Value | list[list[Value]]
+Body = TypeVar("Body", bound=Callable[..., Result])
+
+ARGUMENT_HELP = {
+    "known_y": "The outcome, such as sales: one column or row, with or without its header.",
+    "known_x": "What explains it, such as ad spend: one or more columns, as long as known_y.",
+    "new_x": "Optional. The x values to predict for. Without it, each row of known_x.",
+    "options": 'Optional. Text such as "intercept=false", or a range of names and values.',
+    "weights": "Optional. How much each row counts, as long as known_y. 0 leaves a row out.",
+}
+REQUIRED_ARGUMENTS = frozenset({"known_y", "known_x"})
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    description: str
+    arguments: tuple[str, ...]
+    options: tuple[str, ...]
+    body: Callable[..., Result]
+
+    def argument_help(self, argument: str) -> str:
+        choices = f" Takes {', '.join(self.options)}." if argument == "options" else ""
+        return ARGUMENT_HELP[argument] + choices
+
+
+CATALOG: dict[str, Function] = {}
+
+
+def worksheet_function(*extra_options: str) -> Callable[[Body], Body]:
+    """List a function under its name in capitals, with its docstring as its help."""
+
+    def register(body: Body) -> Body:
+        name, description = body.__name__.upper(), " ".join((body.__doc__ or "").split())
+        arguments = tuple(inspect.signature(body).parameters)
+        CATALOG[name] = Function(name, description, arguments, FIT_OPTIONS + extra_options, body)
+        return body
+
+    return register
+
+
+def evaluate(name: str, *arguments: Argument) -> Result:
+    """Calculate a worksheet function. One cell comes back bare, and a refusal as a CellError."""
+    function = CATALOG.get(name.upper())
+    if function is None:
+        return CellError(NAME, f"There is no function named {quoted(name)}; check its spelling.")
+    try:
+        result = _call(function, arguments)
+    except RefusalError as refusal:
+        return CellError(refusal.code, refusal.reason)
+    if isinstance(result, list) and len(result) == len(result[0]) == 1:
+        return result[0][0]
+    return result
+
+
+def _call(function: Function, arguments: tuple[Argument, ...]) -> Result:
+    if len(arguments) > len(function.arguments):
+        raise RefusalError(VALUE, f"{function.name} takes only {', '.join(function.arguments)}.")
+    given = dict.fromkeys(function.arguments) | dict(
+        zip(function.arguments, arguments, strict=False)
+    )
+    for argument, value in given.items():
+        if value is None and argument in REQUIRED_ARGUMENTS:
+            raise RefusalError(VALUE, f"{function.name} needs {argument}; select its cells.")
+    options = read_options(given.pop("options"), function.options, function.name)
+    return function.body(options=options, **given)
