@@ -1,10 +1,10 @@
 """Finding the table in a whole sheet or file, where nobody has selected y and x."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from sheetfit.cells.ranges import Cell, is_blank, is_number
-from sheetfit.cells.text import is_label, looks_numeric, name_of
+from sheetfit.cells.text import is_label, looks_like_date, looks_numeric, name_of
 
 # The header and the kinds of column are judged from this many rows.
 SAMPLE_ROWS = 500
@@ -19,10 +19,22 @@ class Table:
     # Empty where a column has no header.
     names: tuple[str, ...]
     numeric: tuple[int, ...]
+    text_dates: frozenset[int]
 
     @property
     def top(self) -> int:
         return self.first_row if self.header is None else self.header
+
+    def candidates(self, dates: Collection[int]) -> list[int]:
+        """The columns to fit when none are named, with any dates first, where x belongs.
+
+        While two others remain, an unheaded column is taken for row numbers, and dates for labels.
+        """
+        headed = [index for index in self.numeric if self.names[index]]
+        columns = headed if len(headed) >= 2 else list(self.numeric)
+        dated = [index for index in columns if index in dates or index in self.text_dates]
+        undated = [index for index in columns if index not in dated]
+        return undated if len(undated) >= 2 else dated + undated
 
 
 def find_table(columns: Sequence[Sequence[Cell]], told_header: bool | None = None) -> Table:
@@ -37,7 +49,14 @@ def find_table(columns: Sequence[Sequence[Cell]], told_header: bool | None = Non
     if header is None and told_header:
         header = first_row
     names = tuple(name_of(None if header is None else column[header]) for column in columns)
-    return Table(header, first_row if header is None else header + 1, names, numeric)
+    first_row = first_row if header is None else header + 1
+    text_dates = frozenset(
+        index
+        for index in numeric
+        if 2 * sum(map(looks_like_date, columns[index][first_row:]))
+        > sum(map(_is_value, columns[index][first_row:]))
+    )
+    return Table(header, first_row, names, numeric, text_dates)
 
 
 def _is_value(cell: Cell) -> bool:

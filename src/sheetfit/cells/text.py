@@ -7,11 +7,17 @@ from sheetfit.cells.ranges import Cell
 _GAP_MARKS = frozenset(
     {"na", "nan", "nd", "nm", "nil", "none", "null", "missing", "unknown", "tba", "tbc", "tbd"}
 )
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
 _CURRENCY = r"(?:usd|eur|gbp|chf|jpy|cad|aud|inr|kr|[acru]s?\$)"
-_NUMBER_OR_DATE = re.compile(
-    rf"\W*{_CURRENCY}?[\W\d]*\d(?:e[+-]?\d+|t[\d:.+-]+z?)?\W*(?:[kmx]|bn|[ap]m|{_CURRENCY})?\W*"
-    rf"|[\W\d]*{_MONTH}\W*\d[\W\d]*|\d+\W*{_MONTH}",
+_NUMBER = re.compile(
+    rf"\W*{_CURRENCY}?[\W\d]*\d(?:e[+-]?\d+)?\W*(?:[kmx]|bn|[ap]m|{_CURRENCY})?\W*", re.IGNORECASE
+)
+_DATE = re.compile(
+    r"\d{1,4}([./-])\d\d?\1\d{1,4}(?:[ t][\d:.+-]+ ?(?:z|[ap]m)?)?|\d{4}[/-]\d\d"
+    rf"|(?:\d{{1,4}}\W*)?{_MONTH}\W*\d[\W\d]*|\d{{1,4}}\W*{_MONTH}",
     re.IGNORECASE,
 )
 
@@ -21,11 +27,17 @@ def is_word(cell: Cell) -> bool:
     return isinstance(cell, str) and any(map(str.isalpha, cell)) and not any(map(str.isdigit, cell))
 
 
+def looks_like_date(cell: Cell) -> bool:
+    return _matches(_DATE, cell)
+
+
 def looks_numeric(cell: Cell) -> bool:
     """Text that spells a number or a date."""
-    return (
-        isinstance(cell, str) and len(cell) < 64 and bool(_NUMBER_OR_DATE.fullmatch(cell.strip()))
-    )
+    return _matches(_NUMBER, cell) or looks_like_date(cell)
+
+
+def _matches(pattern: re.Pattern[str], cell: Cell) -> bool:
+    return isinstance(cell, str) and len(cell) < 40 and bool(pattern.fullmatch(cell.strip()))
 
 
 def is_label(cell: Cell) -> bool:

@@ -1,0 +1,187 @@
+#Requires -Version 5.1
+<#
+.SYNOPSIS
+Installs, upgrades or removes the SheetFit add-in for this user. Needs no administrator rights.
+
+.PARAMETER Uninstall
+Remove the add-in, its Python and its setting.
+
+.PARAMETER Folder
+Where SheetFit keeps its Python. By default, where it already is, or else %LOCALAPPDATA%\SheetFit.
+
+.PARAMETER UvReleases
+Where to download uv from, if this computer has none. For networks that use a mirror.
+
+.EXAMPLE
+powershell -ExecutionPolicy Bypass -File install.ps1
+#>
+[CmdletBinding()]
+param(
+    [switch]$Uninstall,
+    [string]$Folder,
+    [string]$UvReleases = 'https://github.com/astral-sh/uv/releases/download'
+)
+
+Set-StrictMode -Version 3
+$ErrorActionPreference = 'Stop'
+# Windows PowerShell's progress bar slows downloads many times over.
+$ProgressPreference = 'SilentlyContinue'
+
+$UvVersion = '0.14.0'
+# x86-64 even on ARM: only that wheel of xlwings carries its DLLs.
+$PythonRequest = 'cpython-3.12-windows-x86_64-none'
+$SettingsKey = 'HKCU:\Software\VB and VBA Program Settings\SheetFit'
+$AddinPath = Join-Path $env:APPDATA 'Microsoft\Excel\XLSTART\SheetFit.xlam'
+# Every folder that this script makes matches this, and it removes no other.
+$OwnFolders = '^sheetfit-(env-\d+|python|uv)(-old)?$'
+
+function Get-InstalledEnvironment {
+    $key = Get-Item -LiteralPath "$SettingsKey\Install" -ErrorAction SilentlyContinue
+    if ($key) { $key.GetValue('Environment') }
+}
+
+function Get-SheetFitFolder {
+    if ($Folder) {
+        return $ExecutionContext.SessionState.Path.GetUnresolvedProviderPathFromPSPath($Folder)
+    }
+    $installed = Get-InstalledEnvironment
+    if ($installed -and [IO.Path]::GetFileName($installed) -match $OwnFolders) {
+        return [IO.Path]::GetDirectoryName($installed)
+    }
+    Join-Path $env:LOCALAPPDATA 'SheetFit'
+}
+
+function Invoke-Program([string]$Goal, [string]$Program, [string[]]$Arguments) {
+    # Under 'Stop', Windows PowerShell takes any line on standard error for a failure.
+    $ErrorActionPreference = 'Continue'
+    $global:LASTEXITCODE = -1
+    $output = @(& $Program @Arguments 2>&1 | ForEach-Object { "$_" })
+    if ($LASTEXITCODE -ne 0) { throw "Could not ${Goal}:`n$($output -join "`n")" }
+    $output
+}
+
+function Get-Uv([string]$Root) {
+    $found = Get-Command uv.exe -CommandType Application -ErrorAction SilentlyContinue |
+        Select-Object -First 1
+    if ($found) {
+        $banner = "$(Invoke-Program 'run uv' $found.Source '--version')"
+        if ($banner -match '\d+\.\d+\.\d+' -and [version]$Matches[0] -ge [version]$UvVersion) {
+            return $found.Source
+        }
+    }
+
+    Write-Host "Downloading uv $UvVersion..."
+    $uvFolder = Join-Path $Root 'sheetfit-uv'
+    $null = [IO.Directory]::CreateDirectory($uvFolder)
+    $url = "$UvReleases/$UvVersion/uv-x86_64-pc-windows-msvc.zip"
+    $archive = Join-Path $uvFolder 'uv.zip'
+    [Net.ServicePointManager]::SecurityProtocol = [Net.ServicePointManager]::SecurityProtocol -bor 'Tls12'
+    $client = New-Object Net.WebClient
+    try {
+        $client.DownloadFile($url, $archive)
+        $checksum = ($client.DownloadString("$url.sha256") -split '\s')[0]
+    } catch {
+        throw "Could not download ${url}: $($_.Exception.GetBaseException().Message)"
+    } finally {
+        $client.Dispose()
+    }
+    if ((Get-FileHash -LiteralPath $archive -Algorithm SHA256).Hash -ne $checksum) {
+        throw "The download of $url is damaged: its checksum does not match."
+    }
+    Add-Type -AssemblyName System.IO.Compression.FileSystem
+    [IO.Compression.ZipFile]::ExtractToDirectory($archive, $uvFolder)
+    Join-Path $uvFolder 'uv.exe'
+}
+
+function Remove-OwnFolder([IO.DirectoryInfo]$Directory) {
+    # Renaming fails while Python runs from the folder, so a live one is never half deleted.
+    $doomed = ($Directory.FullName -replace '-old$') + '-old'
+    if ($doomed -ne $Directory.FullName) { [IO.Directory]::Move($Directory.FullName, $doomed) }
+    # Windows PowerShell's Remove-Item stumbles on junctions, and uv makes one for Python.
+    Get-ChildItem -LiteralPath $doomed -Directory -Force |
+        Where-Object { $_.Attributes -band [IO.FileAttributes]::ReparsePoint } |
+        ForEach-Object { $_.Delete() }
+    Remove-Item -LiteralPath $doomed -Recurse -Force
+}
+
+# Removes what the installed add-in doesn't use, and returns the folders that would not go.
+function Remove-Unused([string]$Root) {
+    if (-not [IO.Directory]::Exists($Root)) { return }
+    $installed = Get-InstalledEnvironment
+    $keep = @()
+    if ($installed -and [IO.Directory]::Exists((Join-Path $Root ([IO.Path]::GetFileName($installed))))) {
+        $keep = [IO.Path]::GetFileName($installed), 'sheetfit-python'
+    }
+    foreach ($directory in @(Get-ChildItem -LiteralPath $Root -Directory -Force)) {
+        if ($directory.Name -notmatch $OwnFolders -or $keep -contains $directory.Name) { continue }
+        try { Remove-OwnFolder $directory } catch { $directory.FullName }
+    }
+    if (-not [IO.Directory]::GetFileSystemEntries($Root)) { [IO.Directory]::Delete($Root) }
+}
+
+function Install-SheetFit([string]$Root) {
+    $lock = Join-Path $PSScriptRoot 'requirements.lock'
+    if (-not [IO.File]::Exists($lock)) {
+        throw 'install.ps1 needs the files that came with it. Extract the whole zip, and run it there.'
+    }
+    $null = Remove-Unused $Root
+    $null = [IO.Directory]::CreateDirectory($Root)
+    $uv = Get-Uv $Root
+
+    # A new environment each time, so that the installed one is untouched until this one works.
+    $environment = Join-Path $Root "sheetfit-env-$([DateTime]::UtcNow.Ticks)"
+    $python = Join-Path $environment 'Scripts\python.exe'
+    # System certificates let uv through a company's proxy.
+    $common = '--no-cache', '--system-certs', '--quiet'
+    $choice = '--managed-python', '--python', $PythonRequest
+    if ($env:UV_PYTHON) { $choice = '--python', $env:UV_PYTHON }
+
+    Write-Host 'Setting up a private Python...'
+    $pythonFolderBefore = $env:UV_PYTHON_INSTALL_DIR
+    try {
+        $env:UV_PYTHON_INSTALL_DIR = Join-Path $Root 'sheetfit-python'
+        $null = Invoke-Program 'set up Python' $uv (@('venv', '--no-project', $environment) + $choice + $common)
+    } finally {
+        $env:UV_PYTHON_INSTALL_DIR = $pythonFolderBefore
+    }
+
+    Write-Host 'Installing SheetFit and its libraries. This can take a few minutes...'
+    $pip = @('pip', 'install', '--python', $python, '--link-mode', 'copy') + $common
+    $null = Invoke-Program 'install the libraries' $uv ($pip + '--require-hashes', '-r', $lock)
+    $null = Invoke-Program 'install SheetFit' $uv ($pip + '--no-deps', '--compile-bytecode', $PSScriptRoot)
+
+    Write-Host 'Building and testing the add-in...'
+    Invoke-Program 'install the add-in' $python @('-I', '-m', 'sheetfit', 'install') | Write-Host
+    Write-Host "Its Python is in $Root."
+    Write-Host 'SheetFit is installed. Start or restart Excel, and look for the SheetFit tab.'
+}
+
+function Uninstall-SheetFit([string]$Root) {
+    try {
+        if ([IO.File]::Exists($AddinPath)) { [IO.File]::Delete($AddinPath) }
+    } catch {
+        throw "$AddinPath is in use. Close Excel, then try again."
+    }
+    if (Test-Path -LiteralPath $SettingsKey) { Remove-Item -LiteralPath $SettingsKey -Recurse }
+    $stuck = @(Remove-Unused $Root)
+    if ($stuck) { throw "$($stuck[0]) is in use. Close Excel, then run this again with -Folder '$Root'." }
+    Write-Host "SheetFit is removed: $AddinPath, its setting, and its Python in $Root."
+}
+
+$earlier = Get-InstalledEnvironment
+$root = Get-SheetFitFolder
+try {
+    if ($Uninstall) { Uninstall-SheetFit $root } else { Install-SheetFit $root }
+} catch {
+    Write-Host "SheetFit: $($_.Exception.Message)" -ForegroundColor Red
+    if ($earlier -and -not $Uninstall) { Write-Host 'Your earlier install is unchanged.' }
+    exit 1
+} finally {
+    if (-not $Uninstall) {
+        $null = Remove-Unused $root
+        # An install into another folder leaves nothing in the old one.
+        if ($earlier -and $earlier -ne (Get-InstalledEnvironment) -and [IO.Path]::GetFileName($earlier) -match $OwnFolders) {
+            $null = Remove-Unused ([IO.Path]::GetDirectoryName($earlier))
+        }
+    }
+}

@@ -1,0 +1,3 @@
+from sheetfit.hosts.cli.main import main
+
+raise SystemExit(main())

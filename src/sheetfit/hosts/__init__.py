@@ -1,0 +1,1 @@
+"""The programs through which users reach the formulas and reports."""

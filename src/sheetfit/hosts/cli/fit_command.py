@@ -1,0 +1,78 @@
+"""sheetfit fit: read a file, fit it, write the report and say what was found."""
+
+import argparse
+import io
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from sheetfit.cells.errors import VALUE, RefusalError, quoted
+from sheetfit.cells.options import read_options
+from sheetfit.core.arrays import Floats
+from sheetfit.formulas.fitting import Fit, fit_cells
+from sheetfit.hosts.cli.fields import read_fields
+from sheetfit.hosts.cli.output import as_json, as_text
+from sheetfit.hosts.cli.selection import Selection, open_sheet, select
+from sheetfit.hosts.saving import save_whole
+from sheetfit.reports.fit_report import REPORT_OPTIONS, add_fit_report, workbook_in_memory
+
+
+def run_fit(arguments: argparse.Namespace) -> str:
+    options = read_options(arguments.options, REPORT_OPTIONS, "sheetfit fit")
+    sheet = open_sheet(arguments.file, arguments.sheet)
+    report = _report_path(arguments.file, arguments.output)
+    selection = select(sheet, arguments.y, arguments.x, options)
+    fit = fit_cells(selection.known_y, selection.known_x, options)
+    if options.totals != "keep":
+        _refuse_summary_rows(selection, fit)
+    new_x = _values_to_predict(arguments.predict, fit.model.predictors)
+
+    source = f"Source: {arguments.file.name}" + (f", sheet {sheet.name}" if sheet.name else "")
+    content = io.BytesIO()
+    with workbook_in_memory(content) as book:
+        add_fit_report(book, fit, source, float(new_x[0, 0]) if len(new_x) else None)
+    try:
+        save_whole(report, content.getvalue())
+    except OSError as error:
+        raise RefusalError(
+            VALUE, f"{report} can't be written ({error.strerror}); close it, or use another -o."
+        ) from None
+    return (as_json if arguments.json else as_text)(fit, new_x, report)
+
+
+def _report_path(source: Path, named: Path | None) -> Path:
+    """Only a file that the user named may be replaced, and never the input."""
+    if named is None:
+        suffixes = ("" if number == 1 else f"-{number}" for number in count(1))
+        paths = (Path(f"{source.stem}-fit{suffix}.xlsx") for suffix in suffixes)
+        return next(path for path in paths if not path.exists())
+    if named.exists() and named.samefile(source):
+        raise RefusalError(VALUE, "The report would replace the input; give -o another name.")
+    if named.suffix.lower() != ".xlsx":
+        raise RefusalError(VALUE, "The report is a workbook; give -o a name that ends in .xlsx.")
+    if not named.parent.is_dir():
+        raise RefusalError(VALUE, f"There is no folder at {named.parent}; create it first.")
+    return named
+
+
+def _refuse_summary_rows(selection: Selection, fit: Fit) -> None:
+    """A label can show what the numbers alone can't, such as a row of averages."""
+    offset = selection.table.first_row - selection.table.top - fit.data.rows.start
+    for row, label in selection.summary_rows():
+        if fit.data.used[row + offset : row + offset + 1].any():
+            raise RefusalError(
+                VALUE,
+                f"Row {selection.table.first_row + row + 1} is labelled {quoted(label)}; "
+                'delete it, or add --options "totals=keep" if it is data.',
+            )
+
+
+def _values_to_predict(texts: Sequence[str], names: Sequence[str]) -> Floats:
+    cases = [read_fields(text.split(";"), ",") for text in texts]
+    for text, case in zip(texts, cases, strict=True):
+        if len(case) != len(names) or not all(type(c) is float and np.isfinite(c) for c in case):
+            wanted = "a plain number" if len(names) == 1 else f"numbers for {';'.join(names)}"
+            raise RefusalError(VALUE, f"--predict needs {wanted}, not {quoted(text)}.")
+    return np.array(cases, dtype=float).reshape(len(cases), len(names))

@@ -1,0 +1,109 @@
+"""From a file and column names to the ranges that a user would have selected."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sheetfit.cells.errors import VALUE, RefusalError, quoted
+from sheetfit.cells.names import find_name
+from sheetfit.cells.options import Options
+from sheetfit.cells.ranges import Area, Place, Range, column_letters, is_number
+from sheetfit.cells.tables import SAMPLE_ROWS, Table, find_table
+from sheetfit.hosts.cli.sheets import Sheet
+from sheetfit.reports.quantities import Quantity
+
+_SUMMARY_LABEL = re.compile(
+    r"\s*(grand |sub-? ?)?(totals?|sum|average|mean)\s*:?\s*", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Selection:
+    sheet: Sheet
+    table: Table
+    known_y: Range
+    known_x: Range
+
+    def summary_rows(self) -> list[tuple[int, str]]:
+        """Rows labelled as totals or averages, counted from the first row of data."""
+        first_filled = next((i for i, name in enumerate(self.table.names) if name), 0)
+        return [
+            (row, cell)
+            for index in {0, first_filled} - set(self.table.numeric)
+            for row, cell in enumerate(self.sheet.column(index, slice(self.table.first_row, None)))
+            if isinstance(cell, str) and _SUMMARY_LABEL.fullmatch(cell)
+        ]
+
+
+def open_sheet(path: Path, wanted: str | None) -> Sheet:
+    if not path.is_file():
+        raise RefusalError(VALUE, f"There is no file at {path}; check its name and folder.")
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        from sheetfit.hosts.cli.workbook_files import WorkbookSheet
+
+        return WorkbookSheet(path, wanted)
+    if path.suffix.lower() in (".xls", ".xlsb", ".ods"):
+        raise RefusalError(VALUE, f"{path.suffix} files can't be read; save it as .xlsx or CSV.")
+    if wanted is not None:
+        raise RefusalError(VALUE, f"{path.name} is a text file and has no sheets; drop --sheet.")
+    from sheetfit.hosts.cli.text_files import TextSheet
+
+    return TextSheet(path)
+
+
+def select(sheet: Sheet, y_name: str | None, x_names: Sequence[str], options: Options) -> Selection:
+    sample = [sheet.column(index, slice(SAMPLE_ROWS)) for index in range(sheet.width)]
+    table = find_table(sample, options.header)
+    if len(table.numeric) < 2 and not (y_name and x_names and table.numeric):
+        raise RefusalError(
+            VALUE,
+            f"A fit needs two columns of numbers, but the file has {len(table.numeric)}; "
+            "check that the data runs down the columns.",
+        )
+    sheet.require_aligned(table.top)
+    formats = sheet.number_formats(table.first_row)
+    y, xs = _choose_columns(table, formats, y_name, x_names)
+
+    columns = [sheet.column(index, slice(table.top, None)) for index in (y, *xs)]
+    height = len(columns[0])
+    while height > 2 and _is_note([column[height - 1] for column in columns]):
+        height -= 1
+    y_area, *x_areas = (
+        Area(
+            list(zip(column[:height])),
+            height,
+            1,
+            Place(table.top + 1, index + 1, sheet.name),
+            formats[index : index + 1],
+        )
+        for index, column in zip((y, *xs), columns, strict=True)
+    )
+    return Selection(sheet, table, Range([y_area]), Range(x_areas))
+
+
+def _is_note(cells: Sequence[object]) -> bool:
+    """A line under the table: no numbers, and at most one piece of text."""
+    filled = [cell for cell in cells if cell is not None]
+    return len(filled) <= 1 and not any(map(is_number, filled))
+
+
+def _choose_columns(
+    table: Table, formats: Sequence[str], y_name: str | None, x_names: Sequence[str]
+) -> tuple[int, list[int]]:
+    names = [name or column_letters(index + 1) for index, name in enumerate(table.names)]
+    xs = [find_name(name, names, "column") for name in x_names]
+    y = None if y_name is None else find_name(y_name, names, "column")
+    if len({y, *xs}) <= len(xs):
+        raise RefusalError(VALUE, "A column is named twice; give each to --y or --x once.")
+
+    dates = {index for index, code in enumerate(formats) if Quantity("", code).is_date}
+    free = [index for index in table.candidates(dates) if index != y and index not in xs]
+    if y is None:
+        if len(free) != (1 if xs else 2):
+            choices = ", ".join(quoted(names[index]) for index in free[:8])
+            raise RefusalError(
+                VALUE, f"Name the outcome with --y; the numeric columns are {choices}."
+            )
+        y = free.pop()
+    return y, xs or free

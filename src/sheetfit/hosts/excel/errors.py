@@ -1,0 +1,5 @@
+"""Why the add-in can't be built or installed."""
+
+
+class SetupError(Exception):
+    """The message names the cause and says what to do."""

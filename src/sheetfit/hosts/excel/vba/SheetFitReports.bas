@@ -1,0 +1,82 @@
+' Asks Python for a report file, and copies its sheet into the user's workbook.
+Option Explicit
+Option Private Module
+
+Public Sub AddReport(ByVal knownY As Range, ByVal knownX As Range, ByVal optionsText As String)
+    Dim home As Workbook, homeName As String, reply As Variant
+    Set home = knownY.Worksheet.Parent
+    If CanHoldReport(home) Then homeName = home.Name
+    Do
+        reply = CallPython("report", Array(PackedRange(knownY, True), PackedRange(knownX, True), optionsText, homeName))
+        If reply(0) <> "ask" Then Exit Do
+        optionsText = VBA.InputBox(reply(1), "SheetFit options", reply(2))
+        If Len(optionsText) = 0 Then Exit Sub
+    Loop
+    RequireOk reply
+    InsertReport reply, knownY.Worksheet
+End Sub
+
+Public Sub RequireOk(ByRef reply As Variant)
+    If reply(0) <> "ok" Then Err.Raise SHEETFIT_ERROR, "SheetFit", reply(1)
+End Sub
+
+' A CSV would lose the sheet on saving, and an .xls has too few rows to take it.
+Private Function CanHoldReport(ByVal book As Workbook) As Boolean
+    Select Case book.FileFormat
+        Case xlOpenXMLWorkbook, xlOpenXMLWorkbookMacroEnabled, xlOpenXMLStrictWorkbook, xlExcel12
+            CanHoldReport = Not (book.ProtectStructure Or book.Excel8CompatibilityMode)
+    End Select
+End Function
+
+' The reply holds the file's path, then pairs of a cell and the formula that links it to the data.
+Private Sub InsertReport(ByRef reply As Variant, ByVal dataSheet As Worksheet)
+    Dim reportFile As Workbook, report As Worksheet, i As Long
+    Dim wasUpdating As Boolean, hadEvents As Boolean, failure As String
+    wasUpdating = Application.ScreenUpdating
+    hadEvents = Application.EnableEvents
+    On Error GoTo Failed
+    Application.ScreenUpdating = False
+    Application.EnableEvents = False
+
+    Set reportFile = Application.Workbooks.Open(Filename:=reply(1), ReadOnly:=True, AddToMru:=False)
+    Set report = CopyOf(reportFile.Worksheets(1), dataSheet)
+    For i = 2 To UBound(reply) Step 2
+        report.Range(reply(i)).Formula2 = reply(i + 1)
+    Next i
+    report.Calculate
+
+CleanUp:
+    On Error Resume Next
+    If Not reportFile Is Nothing Then reportFile.Close SaveChanges:=False
+    CallPython "discard", Array(reply(1))
+    Application.EnableEvents = hadEvents
+    Application.ScreenUpdating = wasUpdating
+    If Not report Is Nothing Then
+        report.Parent.Activate
+        report.Activate
+    End If
+    On Error GoTo 0
+    If Len(failure) > 0 Then Err.Raise SHEETFIT_ERROR, "SheetFit", failure
+    Exit Sub
+Failed:
+    failure = "Excel could not add the report: " & Err.Description
+    Resume CleanUp
+End Sub
+
+' Copy returns nothing. The new sheet is found by name, as a wrong guess would write on a user's sheet.
+Private Function CopyOf(ByVal original As Worksheet, ByVal dataSheet As Worksheet) As Worksheet
+    Dim home As Workbook, sheet As Worksheet, namesBefore As String
+    Set home = dataSheet.Parent
+    If Not CanHoldReport(home) Then
+        original.Copy
+        Set CopyOf = Application.ActiveWorkbook.Worksheets(original.Name)
+        Exit Function
+    End If
+    For Each sheet In home.Worksheets
+        namesBefore = namesBefore & "/" & sheet.Name & "/"
+    Next sheet
+    original.Copy After:=dataSheet
+    For Each sheet In home.Worksheets
+        If InStr(namesBefore, "/" & sheet.Name & "/") = 0 Then Set CopyOf = sheet
+    Next sheet
+End Function

@@ -1,0 +1,63 @@
+"""The add-in's VBA modules: fixed ones from the vba folder, and generated ones from the catalog."""
+
+import re
+from importlib.resources import files
+
+from sheetfit.formulas import CATALOG
+from sheetfit.formulas.catalog import REQUIRED_ARGUMENTS, Function
+from sheetfit.hosts.excel import launch
+from sheetfit.hosts.excel.errors import SetupError
+
+MAX_HELP_LENGTH = 255
+
+
+def vba_modules() -> dict[str, str]:
+    """Module names and their source."""
+    sources = sorted((files(__package__) / "vba").iterdir(), key=lambda file: file.name)
+    modules = {file.name.partition(".")[0]: _filled(file.read_text("utf-8")) for file in sources}
+    functions = CATALOG.values()
+    modules["SheetFitFunctions"] = "Option Explicit\n" + "".join(map(_wrapper, functions))
+    modules["SheetFitHelp"] = (
+        "Option Explicit\nOption Private Module\n\nPublic Sub RegisterFunctionHelp()\n"
+        f"{''.join(map(_registration, functions))}End Sub\n"
+    )
+    for name, source in modules.items():
+        # VBA stores its source in the system's code page, which differs between users.
+        if not source.isascii():
+            raise SetupError(f"The VBA module {name} must be ASCII; write other letters with ChrW.")
+    return {name: source.replace("\n", "\r\n") for name, source in modules.items()}
+
+
+def _filled(source: str) -> str:
+    values = {**vars(launch), "DLL_32": launch.dll_name(32), "DLL_64": launch.dll_name(64)}
+    return re.sub(r"\{\{(\w+)\}\}", lambda name: values[name[1]].replace('"', '""'), source)
+
+
+def _wrapper(function: Function) -> str:
+    name = function.name
+    parameters = ", ".join(
+        f"{'' if argument in REQUIRED_ARGUMENTS else 'Optional '}{argument} As Variant"
+        for argument in function.arguments
+    )
+    packed = ", ".join(f"Packed({argument})" for argument in function.arguments)
+    return (
+        f"\nPublic Function {name}({parameters}) As Variant\n"
+        f"Attribute {name}.VB_Description = {_help(function.description)}\n"
+        f'    {name} = CellResult("{name}", Array({packed}))\n'
+        "End Function\n"
+    )
+
+
+def _registration(function: Function) -> str:
+    helps = ", _\n            ".join(_help(function.argument_help(a)) for a in function.arguments)
+    return (
+        f'    Application.MacroOptions Macro:="{function.name}", Category:="SheetFit", _\n'
+        f"        Description:={_help(function.description)}, _\n"
+        f"        ArgumentDescriptions:=Array( _\n            {helps})\n"
+    )
+
+
+def _help(text: str) -> str:
+    if len(text) > MAX_HELP_LENGTH:
+        raise SetupError(f"Excel allows {MAX_HELP_LENGTH} characters of help; shorten: {text}")
+    return '"' + text.replace('"', '""') + '"'

@@ -1,0 +1,56 @@
+"""Cells as they cross COM. The VBA side is SheetFitCells.bas."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any, TypeAlias
+
+from sheetfit.cells.errors import ERROR_NUMBERS, NA, NUM, VALUE, CellError
+from sheetfit.cells.ranges import Area, Cell, Grid, Place, Range
+from sheetfit.formulas.catalog import Result, Value
+
+# Always lists: xlwings takes a tuple for several results, and passes on only the first.
+Reply: TypeAlias = list[list[float | int | str]]
+
+# An error cell arrives as the HRESULT 0x800A0000 + its number, in a signed 32-bit int.
+_HRESULT_BASE = 0x800A0000 - 2**32
+_CODES = {number: code for code, number in ERROR_NUMBERS.items()}
+# VBA's reference lists no other errors that a function may return.
+_RETURNABLE = frozenset({"#NULL!", "#DIV/0!", VALUE, "#REF!", "#NAME?", NUM, NA})
+
+
+def unpack_argument(areas: Sequence[Sequence[Any]] | None) -> Range | None:
+    if areas is None:
+        return None
+    if len(areas[0]) == 1:
+        rows = unpack_grid(areas[0][0])
+        return Range([Area(rows, len(rows), len(rows[0]))])
+    unpacked = [
+        Area(unpack_grid(values), height, width, Place(row, column, sheet, book), formats or ())
+        for values, height, width, row, column, sheet, book, _, formats in areas
+    ]
+    return Range(unpacked, date1904=bool(areas[0][-2]))
+
+
+def unpack_grid(values: Any) -> Grid:
+    rows = values if isinstance(values, tuple) else (values,)
+    rows = rows if isinstance(rows[0], tuple) else (rows,)
+    if int not in set(map(type, chain.from_iterable(rows))):
+        return rows
+    return [[_from_int(cell) if type(cell) is int else cell for cell in row] for row in rows]
+
+
+def _from_int(cell: int) -> Cell:
+    """A cell's number is always a float, but a macro may pass a Long."""
+    number = cell - _HRESULT_BASE
+    return CellError(_CODES.get(number, VALUE)) if 2000 <= number < 2100 else float(cell)
+
+
+def pack_result(result: Result) -> Reply:
+    rows = result if isinstance(result, list) else [[result]]
+    return [[cell if type(cell) is float else _pack_cell(cell) for cell in row] for row in rows]
+
+
+def _pack_cell(cell: Value) -> float | int | str:
+    if isinstance(cell, CellError):
+        return ERROR_NUMBERS[cell.code if cell.code in _RETURNABLE else VALUE]
+    return cell if isinstance(cell, str) else float(cell)

@@ -1,0 +1,1 @@
+"""Report sheets with native charts. They hold values and built-in formulas only."""

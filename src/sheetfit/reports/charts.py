@@ -1,0 +1,97 @@
+"""Native scatter charts in the house style."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sheetfit.core.arrays import Floats
+from sheetfit.reports.page import BLUE, FONT, INK, MUTED, RULE
+from sheetfit.reports.quantities import Quantity
+
+MAX_POINTS = 5000
+Reference = Sequence[object]
+
+
+def scatter_chart(book: Any, title: Reference | str, hidden_legends: Sequence[int] = ()) -> Any:
+    chart = book.add_chart({"type": "scatter"})
+    chart.set_title({"name": title, "name_font": _font(11, INK)})
+    chart.set_legend(
+        {"position": "bottom", "font": _font(9, MUTED), "delete_series": list(hidden_legends)}
+    )
+    chart.set_chartarea({"border": {"color": RULE}, "fill": {"color": "#FFFFFF"}})
+    chart.show_hidden_data()
+    return chart
+
+
+def add_points(chart: Any, name: str, x: Reference, y: Reference, count: int) -> None:
+    size, transparency = (8, 0) if count <= 30 else (5, 25) if count <= 600 else (3, 55)
+    marker = {
+        "type": "circle",
+        "size": size,
+        "border": {"none": True},
+        "fill": {"color": BLUE, "transparency": transparency},
+    }
+    chart.add_series({"name": name, "categories": x, "values": y, "marker": marker})
+
+
+def add_line(chart: Any, name: str, x: Reference, y: Reference, **line: object) -> None:
+    chart.add_series(
+        {"name": name, "categories": x, "values": y, "marker": {"type": "none"}, "line": line}
+    )
+
+
+def axis(title: Reference | str, number_format: str, **settings: object) -> dict[str, object]:
+    return {
+        "name": title,
+        "name_font": _font(10, INK),
+        "num_font": _font(9, MUTED),
+        "num_format": number_format,
+        "line": {"color": RULE},
+        "major_gridlines": {"visible": True, "line": {"color": "#EEF1F4", "width": 0.75}},
+        "major_tick_mark": "none",
+        # At the edge, so that labels don't run through data on both sides of zero.
+        "label_position": "low",
+    } | settings
+
+
+def fitted_axis(title: Reference, quantity: Quantity, *series: Floats) -> dict[str, object]:
+    """An axis with round bounds close to the data, where Excel's own might reach for zero."""
+    low, high = min(float(s.min()) for s in series), max(float(s.max()) for s in series)
+    rough_step = ((high - low) or abs(high) or 1.0) / (6 if quantity.is_date else 8)
+    power = math.floor(math.log10(rough_step))
+    step = next(m * 10.0**power for m in (1, 2, 5, 10) if m * 10.0**power >= rough_step * 0.999)
+    if all((s % 1 == 0).all() for s in series):
+        step = max(step, 1.0)
+    decimals = max(0, -math.floor(math.log10(step)))
+    slack = step / 20
+    bottom = 0.0 if 0 <= low < slack else math.floor((low - slack) / step) * step
+    return axis(
+        title,
+        quantity.cell_format(decimals, max(abs(low), abs(high))),
+        min=round(bottom, decimals),
+        max=round(math.ceil((high + slack) / step) * step, decimals),
+        major_unit=round(step, decimals),
+    )
+
+
+def rows_to_plot(*columns: Floats) -> NDArray[np.intp]:
+    """Every row, or a repeatable sample that keeps each column's highest and lowest value."""
+    count = len(columns[0])
+    if count <= MAX_POINTS:
+        return np.arange(count)
+    extremes = [row for column in columns for row in (column.argmin(), column.argmax())]
+    sample = np.random.default_rng(0).choice(count, MAX_POINTS - len(extremes), replace=False)
+    return np.unique(np.concatenate([sample, extremes]))
+
+
+def sample_note(shown: int, count: int) -> list[str]:
+    if shown == count:
+        return []
+    return [f"The chart shows a sample of {shown:,} of the {count:,} rows. The fit uses them all."]
+
+
+def _font(size: int, color: str) -> dict[str, object]:
+    return {"name": FONT, "size": size, "color": color, "bold": False}

@@ -1,0 +1,90 @@
+"""How a variable's numbers are shown, following the number format of its cells."""
+
+import math
+import re
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+GENERAL = "General"
+_LITERALS = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]')
+_CURRENCY = re.compile(r"\[\$([^\]-]+)[^\]]*\]|(?<!\[)([$€£¥₹₩])")
+
+
+@dataclass(frozen=True)
+class Quantity:
+    name: str
+    number_format: str = GENERAL
+    date1904: bool = False
+
+    @property
+    def is_date(self) -> bool:
+        return bool(re.search(r"[dy]|mmm", self._codes))
+
+    @property
+    def is_percent(self) -> bool:
+        return "%" in self._codes
+
+    @property
+    def _codes(self) -> str:
+        return _LITERALS.sub("", self.number_format).lower()
+
+    def cell_format(self, decimals: int, largest: float) -> str:
+        """The data's own format or, failing one, a plain one with that many decimals."""
+        if self.number_format not in (GENERAL, "@"):
+            return self.number_format
+        return plain_format(decimals, largest)
+
+    def value_text(self, value: float) -> str:
+        if self.is_date and 61 <= value < 2_900_000:
+            day = (date(1904, 1, 1) if self.date1904 else date(1899, 12, 30)) + timedelta(
+                int(value)
+            )
+            return day.isoformat()
+        if self.is_percent:
+            return f"{value * 100:.6g}%"
+        # No separator below 10,000, so that years read as years.
+        return self._with_currency(f"{value:{',' if abs(value) >= 1e4 else ''}.10g}")
+
+    def change_text(self, change: float, margin: float = 0.0) -> str:
+        """A difference of two values, to the digits that its `margin` of error justifies."""
+        scale = 100 if self.is_percent else 1
+        decimals = decimals_for(change * scale, margin * scale)
+        if _CURRENCY.search(self.number_format) and abs(change) < 100:
+            decimals = max(decimals, 2)
+        text = f"{change * scale:,.{decimals}f}"
+        if decimals > 12 or abs(change) >= 1e15:
+            text = f"{change * scale:.3g}"
+        elif margin == 0 and "." in text:
+            text = re.sub(r"\.0*$|(?<=\.\d\d)0+$", "", text)
+        if self.is_percent or self.is_date:
+            unit = "percentage point" if self.is_percent else "day"
+            return f"{text.replace('-', '−')} {unit}{'' if text == '1' else 's'}"
+        return self._with_currency(text)
+
+    def _with_currency(self, number: str) -> str:
+        sign, digits = "−" if number.startswith("-") else "", number.removeprefix("-")
+        symbol = _CURRENCY.search(self.number_format)
+        if symbol is None:
+            return sign + digits
+        mark = symbol[1] or symbol[2]
+        if re.search(r"[0#]", _LITERALS.sub("", self.number_format[: symbol.start()])):
+            return f"{sign}{digits} {mark}"
+        return f"{sign}{mark}{' ' if mark.isalpha() else ''}{digits}"
+
+
+def decimals_for(value: float, margin: float = 0.0) -> int:
+    """Enough for three digits of the value and, within reason, the first digit of its margin."""
+    size = max(abs(value), margin)
+    if size == 0:
+        return 0
+    places = 2 - math.floor(math.log10(size))
+    if margin > 0:
+        places = min(max(places, -math.floor(math.log10(margin))), places + 6)
+    return max(places, 0)
+
+
+def plain_format(decimals: int, largest: float) -> str:
+    if decimals > 10 or largest >= 1e13:
+        return "0.000E+00"
+    whole = "#,##0" if largest >= 3000 else "0"
+    return f"{whole}.{'0' * decimals}" if decimals else whole

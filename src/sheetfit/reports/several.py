@@ -1,0 +1,59 @@
+"""The report for several x: actual against fitted, and a table of the terms."""
+
+import math
+
+import numpy as np
+
+from sheetfit.formulas.fitting import Fit
+from sheetfit.reports import charts, wording
+from sheetfit.reports.page import HEADING, ORANGE, RULED, Page
+from sheetfit.reports.results import add_quality_rows, estimate_format
+
+
+def draw_several_report(page: Page, fit: Fit, source: str) -> None:
+    y, xs = wording.quantities(fit)
+    *others, last = (x.name for x in xs)
+    subject = f"{', '.join(others)} and {last}" if len(xs) <= 4 else f"{len(xs)} columns"
+    page.heading(f"{y.name} against {subject}", wording.finding(fit), source)
+    shown = _add_chart(page, fit)
+    page.panel_heading("Results")
+    add_quality_rows(page, fit)
+    _add_terms(page, fit)
+    page.finish(
+        [
+            f"Each estimate is the change in {y.name} for one more unit of that column, with the "
+            "others held steady. An interval that spans zero shows no clear link.",
+            *wording.caveats(fit),
+            *charts.sample_note(shown, len(fit.y)),
+            wording.NOT_A_CAUSE,
+        ]
+    )
+
+
+def _add_chart(page: Page, fit: Fit) -> int:
+    y, _ = wording.quantities(fit)
+    fitted = fit.model.predict(fit.x)
+    shown = charts.rows_to_plot(fitted, fit.y, fit.y - fitted)
+    ends = np.array([fitted.min(), fitted.max()])
+    across = page.data_column(f"Fitted {y.name}", fitted[shown], y.number_format)
+    up = page.data_column(f"Actual {y.name}", fit.y[shown], y.number_format)
+    diagonal = page.data_column("Perfect fit", ends, y.number_format).values
+
+    chart = charts.scatter_chart(page.book, f"Actual against fitted     R² = {fit.model.r2:.3f}")
+    charts.add_points(chart, "Data", across.values, up.values, len(shown))
+    charts.add_line(chart, "Perfect fit", diagonal, diagonal, color=ORANGE, width=2.25)
+    chart.set_x_axis(charts.fitted_axis(across.heading, y, fitted))
+    chart.set_y_axis(charts.fitted_axis(up.heading, y, fit.y, ends))
+    page.place_chart(chart, f"Scatter chart of actual against fitted {y.name}")
+    return len(shown)
+
+
+def _add_terms(page: Page, fit: Fit) -> None:
+    model, level = fit.model, wording.percent(fit.model.level)
+    page.table_row(["Term", "Estimate", "Std error", f"Lower {level}", f"Upper {level}"], **HEADING)
+    figures = np.column_stack([model.coefficients, model.standard_errors, model.margins])
+    for term, (estimate, error, margin) in zip(model.terms, figures.tolist(), strict=True):
+        shown_as = "General" if math.isnan(estimate) else estimate_format(estimate, margin)
+        cells = [term, estimate, error, estimate - margin, estimate + margin]
+        page.table_row(cells, num_format=shown_as, **RULED)
+    page.table_row([])

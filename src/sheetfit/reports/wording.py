@@ -1,0 +1,94 @@
+"""The report's sentences."""
+
+import math
+
+import numpy as np
+
+from sheetfit.formulas.estimates import redundancy_note
+from sheetfit.formulas.fitting import Fit
+from sheetfit.reports.quantities import Quantity
+
+NOT_A_CAUSE = "A fit shows what goes together in this data; it doesn't prove a cause."
+
+
+def quantities(fit: Fit) -> tuple[Quantity, list[Quantity]]:
+    data = fit.data
+    xs = [
+        Quantity(short(name), strip.number_format, data.date1904)
+        for name, strip in zip(data.x_names, data.x_strips, strict=True)
+    ]
+    return Quantity(short(data.y_name), data.y_strip.number_format, data.date1904), xs
+
+
+def short(name: str) -> str:
+    return name if len(name) <= 40 else f"{name[:39]}…"
+
+
+def percent(level: float) -> str:
+    return f"{level * 100:.10g}%"
+
+
+def finding(fit: Fit) -> str:
+    """What the fit says, in one sentence."""
+    model = fit.model
+    y, xs = quantities(fit)
+    if len(xs) > 1:
+        about = "" if model.has_intercept else " about zero"
+        return (
+            f"Together, these {len(xs)} columns account for {min(model.r2, 1):.1%} of the "
+            f"variation in {y.name}{about}."
+        )
+    x, slope = xs[0], float(model.slopes[0])
+    step = _natural_step(x, float(np.ptp(fit.x)), slope * (100 if y.is_percent else 1))
+    change, margin = slope * step, float(model.margins[-1]) * step
+    each = f"Each increase of {x.change_text(step)} in {x.name}"
+    if x.is_date:
+        each = f"Each {x.change_text(step).removeprefix('1 ')} that pass{'es' * (step == 1)}"
+    interval = f"{percent(model.level)} confidence interval"
+    if abs(change) <= margin:
+        return (
+            f"The data shows no clear link: {each[0].lower()}{each[1:]} goes with a change in "
+            f"{y.name} of anywhere from {y.change_text(change - margin, margin)} to "
+            f"{y.change_text(change + margin, margin)} ({interval})."
+        )
+    size, direction = abs(change), "increase" if change > 0 else "decrease"
+    sentence = (
+        f"{each} goes with an average {direction} of {y.change_text(size, margin)} in {y.name}"
+    )
+    if margin == 0:
+        return f"{sentence}; every point lies on the line."
+    low, high = y.change_text(size - margin, margin), y.change_text(size + margin, margin)
+    return f"{sentence} ({interval}: {low} to {high})."
+
+
+def _natural_step(x: Quantity, span: float, slope: float) -> float:
+    """One unit of x, unless the data is narrower than that or its effect too small to read."""
+    step = 0.01 if x.is_percent else 1.0
+    if 0 < span < step:
+        return float(10 ** math.floor(math.log10(span)))
+    while not x.is_date and 0 < abs(slope) * step < 0.01 and step * 10 <= span:
+        step *= 10
+    return step
+
+
+def caveats(fit: Fit) -> list[str]:
+    """What was left out of the fit."""
+    data, model = fit.data, fit.model
+    gaps = data.left_out
+    gaps[list(data.totals)] = False
+    notes = [
+        f"Left out {reason}: {_rows(fit, rows)}."
+        for reason, rows in (
+            ("for a blank or a missing number", np.flatnonzero(gaps).tolist()),
+            ("as a total of other rows", list(data.totals)),
+        )
+        if rows
+    ]
+    redundant = np.flatnonzero(np.isnan(model.slopes)).tolist()
+    return notes + [redundancy_note(model.predictors[column]) for column in redundant]
+
+
+def _rows(fit: Fit, rows: list[int]) -> str:
+    shown = ", ".join(map(fit.data.describe, rows[:5]))
+    more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
+    return f"{len(rows):,} row{'s' * (len(rows) > 1)} ({shown}{more})"
