@@ -146,9 +146,9 @@ function Install-SheetFit([string]$Root) {
     }
 
     Write-Host 'Installing SheetFit and its libraries. This can take a few minutes...'
-    $pip = @('pip', 'install', '--python', $python, '--link-mode', 'copy') + $common
+    $pip = @('pip', 'install', '--python', $python, '--link-mode', 'copy', '--compile-bytecode') + $common
     $null = Invoke-Program 'install the libraries' $uv ($pip + '--require-hashes', '-r', $lock)
-    $null = Invoke-Program 'install SheetFit' $uv ($pip + '--no-deps', '--compile-bytecode', $PSScriptRoot)
+    $null = Invoke-Program 'install SheetFit' $uv ($pip + '--no-deps', $PSScriptRoot)
 
     Write-Host 'Building and testing the add-in...'
     Invoke-Program 'install the add-in' $python @('-I', '-m', 'sheetfit', 'install') | Write-Host

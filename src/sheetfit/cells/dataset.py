@@ -148,11 +148,11 @@ def _total_rows(
     if totals.suspect and options.totals is None:
         raise RefusalError(
             VALUE,
-            f"The row at {y_strip.describe(start + totals.suspect[0])} looks like a total of other "
+            f"The row at {y_strip.describe(start + min(totals.suspect))} looks like a total of other "
             'rows; add the option "totals=skip" to leave it out, or "totals=keep" to fit it.',
             remedy="totals=skip",
         )
-    return totals.sure + totals.suspect
+    return tuple(sorted(totals.sure | totals.suspect))
 
 
 def _read_weights(weights: Argument, y_strip: Strip, start: int, stop: int) -> Floats | None:

@@ -1,146 +1,144 @@
 """Rows that add up other rows. One left in can multiply a slope and still give a high R²."""
 
-import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
+from sheetfit.cells.coincidence import (
+    LOOSEST_MATCH,
+    MIN_ROWS_SUMMED,
+    chance_of_grand_total,
+    chances,
+    independence,
+    is_near,
+)
 from sheetfit.core.arrays import Floats
 
-MIN_ROWS_SUMMED = 3
-# Rounding may put a total this far from the sum of its rounded rows, at the very most.
-LOOSEST_MATCH = 0.002
 # A match counts when the chance of its being a coincidence is below these.
 SURE = 1e-4
 SUSPECT = 1e-3
+# Months within quarters within years within a grand total.
+MAX_LEVELS = 4
 
 
 @dataclass(frozen=True)
 class Totals:
-    """`sure` rows are totals in y and in an x; `suspect` rows in one column alone."""
+    """`sure` rows are totals in y and in an x; `suspect` rows have less to show for it."""
 
-    sure: tuple[int, ...] = ()
-    suspect: tuple[int, ...] = ()
-
-
-@dataclass(frozen=True)
-class _Sum:
-    """The claim that `row` adds up the rows from `start` to `stop`, less any subtotals."""
-
-    row: int
-    start: int
-    stop: int
+    sure: frozenset[int]
+    suspect: frozenset[int]
 
 
 def find_totals(y: Floats, x: Floats) -> Totals:
-    """Look for totals among rows that have NaN for their gaps."""
-    rows = np.flatnonzero(~np.isnan(y))
-    if len(rows) <= MIN_ROWS_SUMMED:
-        return Totals()
-    first, last = int(rows[0]), int(rows[-1])
-    at_the_ends = [[_Sum(last, 0, last)], [_Sum(first, first + 1, len(y))]]
+    """Look for totals below or above their rows, among rows that have NaN for their gaps."""
+    columns = np.vstack([y, x.T])
+    gaps = np.isnan(columns)
+    columns[gaps] = 0.0
+    rows = np.flatnonzero(~gaps.all(axis=0))
+    sure: set[int] = set()
+    suspect: set[int] = set()
+    if len(rows) < len(y):
+        columns = columns[:, rows]
     with np.errstate(all="ignore"):
-        outcome = np.where(np.isnan(y), 0.0, y)
-        for sums in (*at_the_ends, _subtotals(outcome)):
-            chance = _chance(outcome, sums)
-            if chance == 1:
-                continue
-            if sums not in at_the_ends:
-                chance *= len(rows)
-            # x columns often move together, so only the strongest counts as further evidence.
-            x_chance = min(_chance(column, sums) for column in x.T)
-            found = tuple(total.row for total in sums if not np.isnan(x[total.row]).any())
-            if x_chance < 1 and chance * x_chance < SURE:
-                return Totals(sure=found)
-            if chance < SUSPECT and found:
-                return Totals(suspect=found)
-        if _x_alone_is_totalled(x, last):
-            return Totals(suspect=(last,))
-    return Totals()
-
-
-def _x_alone_is_totalled(x: Floats, last: int) -> bool:
-    """As under a column of ratios, whose last row is an average."""
-    if np.isnan(x[last]).any():
-        return False
-    near = _is_near(x[last], np.nansum(x[:last], axis=0))
-    return any(_chance(x[:, column], [_Sum(last, 0, last)]) < SURE for column in near.nonzero()[0])
-
-
-def _subtotals(values: Floats) -> list[_Sum]:
-    """Each row that sums the rows since the last such row, or all the plain rows so far."""
-    sums: list[_Sum] = []
-    start, window, summed_so_far = 0, 256, 0.0
-    while True:
-        part = values[start : start + window]
-        above = part.cumsum() - part
-        sums_its_group = _is_near(part, above)
-        sums_its_group[:MIN_ROWS_SUMMED] = False
-        candidates = (
-            sums_its_group | _is_near(part, above + summed_so_far) if sums else sums_its_group
-        )
-        for offset in candidates.nonzero()[0].tolist():
-            total = _Sum(start + offset, start if sums_its_group[offset] else 0, start + offset)
-            if total.start < start or _chance(values, [total]) < 1:
-                sums.append(total)
-                start, window, summed_so_far = total.row + 1, 256, summed_so_far + above[offset]
+        # A grand total matches only once the subtotals are out of the way.
+        for _ in range(MAX_LEVELS):
+            known = len(sure | suspect)
+            for order in (slice(None), slice(None, None, -1)):
+                found, doubtful = _totals_below(columns[:, order])
+                sure.update(rows[order][found].tolist())
+                suspect.update(rows[order][doubtful].tolist())
+                if found or doubtful:
+                    keep = ~np.isin(rows, list(sure | suspect))
+                    rows, columns = rows[keep], columns[:, keep]
+            if len(sure | suspect) == known:
                 break
-        else:
-            if start + window >= len(values):
-                return sums
-            window *= 16
+    # A row with a gap is left out in any case.
+    return Totals(*(frozenset(r for r in kind if not gaps[:, r].any()) for kind in (sure, suspect)))
 
 
-def _is_near(totals: Floats, sums: Floats) -> np.ndarray[tuple[int, ...], np.dtype[np.bool_]]:
-    return abs(totals - sums) < LOOSEST_MATCH * abs(totals)
+def _totals_below(columns: Floats) -> tuple[list[int], list[int]]:
+    """The sure and the suspect rows that sum rows just above them. The first column is y."""
+    last = columns.shape[1] - 1
+    if last < MIN_ROWS_SUMMED:
+        return [], []
+    near = is_near(columns[:, last], columns[:, :last].sum(axis=1))
+    if near.any():
+        y_chance, *x_chances = (
+            chance_of_grand_total(column) if is_close else np.inf
+            for column, is_close in zip(columns, near, strict=True)
+        )
+        # x columns often move together, so only the strongest of them counts.
+        if y_chance * min(x_chances) < SURE:
+            return [last], []
+        if y_chance < SUSPECT or min(x_chances) < SURE:
+            return [], [last]
+    return _subtotals(columns)
 
 
-def _chance(column: Floats, sums: list[_Sum]) -> float:
-    """Roughly how likely ordinary rows are to match all of `sums`; 1 if any doesn't match."""
-    plain = column
-    if len(sums) > 1:
-        plain = column.copy()
-        plain[[total.row for total in sums]] = 0.0
-    chance = 1.0
-    for total in sums:
-        if np.isnan(column[total.row]):
+def _subtotals(columns: Floats) -> tuple[list[int], list[int]]:
+    """Groups that follow one another are judged together, as a chain."""
+    starts, totals = _likely_groups(columns)
+    if len(totals) == 0:
+        return [], []
+    begins_chain = np.concatenate([[True], starts[1:] != totals[:-1] + 1])
+    chain = begins_chain.cumsum() - 1
+
+    def by_chain(each: Floats) -> Floats:
+        # Kept above zero, or a mismatch in another column would give 0 × infinity.
+        products: Floats = np.exp(np.bincount(chain, np.log(each)).clip(min=-300))
+        return products[chain]
+
+    y, *xs = columns
+    y_chance = by_chain(chances(y, starts, totals))
+    x_chance = np.full(len(totals), np.inf)
+    for x in xs:
+        each = chances(x, starts, totals)
+        if np.isfinite(each).any():
+            discounted = np.minimum(each / independence(x, y), 1.0)
+            x_chance = np.minimum(x_chance, by_chain(np.where(np.isinf(each), each, discounted)))
+
+    # Any row could have begun a match.
+    limit = SURE / len(y)
+    is_long = np.bincount(chain)[chain] > 1
+    sure = (y_chance * x_chance < limit) & (is_long | (np.maximum(y_chance, x_chance) < 0.1))
+    suspect = ~sure & is_long & (np.minimum(y_chance, x_chance) < limit / 100)
+    short = _totals_of_short_groups(columns, starts[sure].tolist(), totals[sure].tolist())
+    return totals[sure].tolist(), [*totals[suspect].tolist(), *short]
+
+
+def _likely_groups(columns: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The first row and the total of each group that comes near to adding up.
+
+    They are sought in a column with no negative numbers, whose running sum can be searched.
+    """
+    guide = next((column for column in columns if column.min() >= 0), columns[0, :0])
+    running = np.concatenate([[0.0], guide.cumsum()])
+    fewest = running[MIN_ROWS_SUMMED:-1] - running[: -1 - MIN_ROWS_SUMMED]
+    is_large = guide[MIN_ROWS_SUMMED:] * (1 + LOOSEST_MATCH) > fewest
+    totals = is_large.nonzero()[0] + MIN_ROWS_SUMMED
+    if len(totals) == 0:
+        return totals, totals
+    wanted = running[totals] - guide[totals]
+    above = np.maximum(running.searchsorted(wanted), 1)
+    nearest = above - (wanted - running[above - 1] <= running[above] - wanted)
+    matches = is_near(guide[totals], running[totals] - running[nearest])
+    return running.searchsorted(running[nearest[matches]]), totals[matches]
+
+
+def _totals_of_short_groups(columns: Floats, starts: list[int], totals: list[int]) -> Iterator[int]:
+    """Where there are subtotals, a stretch between them may end in one that couldn't be proved.
+
+    Its group may have just a row or two, or have begun above the selection.
+    """
+    if not totals:
+        return
+    grand_total = columns[:, totals].sum(axis=1)
+    for start, stop in zip([0, *(t + 1 for t in totals)], [*starts, columns.shape[1]], strict=True):
+        if stop <= start:
             continue
-        one = _chance_of_one(float(column[total.row]), plain[total.start : total.stop])
-        if one is None:
-            return 1.0
-        chance *= one
-    return chance
-
-
-def _chance_of_one(total: float, rows: Floats) -> float | None:
-    # A cheap exit for clean data; NaN gaps fall through it.
-    if abs(total - rows.sum()) >= LOOSEST_MATCH * abs(total):
-        return None
-    rows = rows[~np.isnan(rows)]
-    miss, size = abs(total - rows.sum()), abs(total)
-    if len(rows) < MIN_ROWS_SUMMED or not miss < LOOSEST_MATCH * size or _keeps_doubling(rows):
-        return None
-    last_digit, step = _resolution(np.append(rows[-1000:], total))
-    if miss > last_digit * math.sqrt(len(rows)) + 1e-12 * abs(rows).sum():
-        return None
-    # A row is ever less likely to equal the sum as that sum outgrows the largest row.
-    rows_worth = min(size / abs(rows).max(), 30.0)
-    return float(min((2 * miss + step) / size * 2 ** (1 - rows_worth), 0.99))
-
-
-def _keeps_doubling(rows: Floats) -> bool:
-    """In 1, 2, 4, 8 and so on, every row is near the sum of those above."""
-    return len(rows) > MIN_ROWS_SUMMED and all(
-        abs(rows[back] - rows[:back].sum()) <= 0.5 * abs(rows[back]) for back in (-1, -2, -3)
-    )
-
-
-def _resolution(values: Floats) -> tuple[float, float]:
-    """The last decimal place in use, and the largest step that divides every value."""
-    largest = float(abs(values).max())
-    for places in range(9):
-        scaled = values * 10**places
-        whole = np.rint(scaled)
-        if largest * 10**places < 1e13 and (abs(scaled - whole) <= 1e-13 * abs(whole)).all():
-            return 10.0**-places, int(np.gcd.reduce(whole.astype(np.int64))) / 10**places
-    return 1e-13 * largest, 1e-13 * largest
+        last, sums = columns[:, stop - 1], columns[:, start : stop - 1].sum(axis=1)
+        is_cut_off = start == 0 and (abs(last) > abs(sums))[:2].all()
+        if (is_cut_off or is_near(last, sums)[0]) and not is_near(last, grand_total)[0]:
+            yield stop - 1

@@ -19,7 +19,7 @@ def equation(
         # A term that is zero but for float64's rounding would only alarm the reader.
         exact[abs(exact) * reach < 1e-14 * np.ptp(fit.y)] = 0.0
         for digits in range(3, 18):
-            rounded = np.array([float(f"{value:.{digits}g}") for value in exact])
+            rounded = np.array([_rounded(value, digits) for value in exact.tolist()])
             if abs(rounded - exact) @ reach <= allowed:
                 break
 
@@ -32,6 +32,11 @@ def equation(
     (first, first_name), *rest = terms
     text = f"{label(fit.data.y_name)} = {_plain(first)}{first_name}"
     return text + "".join(f" {'-' if v < 0 else '+'} {_plain(abs(v))}{name}" for v, name in rest)
+
+
+def _rounded(value: float, digits: int) -> float:
+    """Whole units are kept, so that 53289 never reads as 53290."""
+    return round(value, 0) if 10.0**digits <= abs(value) < 1e15 else float(f"{value:.{digits}g}")
 
 
 def _plain(value: float) -> str:

@@ -8,10 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sheetfit.core.arrays import Floats
-from sheetfit.reports.page import BLUE, FONT, INK, MUTED, RULE
+from sheetfit.reports.page import BLUE, FONT, INK, MUTED, ORANGE, RULE
 from sheetfit.reports.quantities import Quantity
 
 MAX_POINTS = 5000
+FITTED_LINE = {"color": ORANGE, "width": 2.25}
+CONFIDENCE_BAND = {"color": ORANGE, "width": 0.75}
+PREDICTION_BAND = {"color": MUTED, "width": 1.0, "dash_type": "dash"}
 Reference = Sequence[object]
 
 
@@ -19,8 +22,14 @@ def scatter_chart(book: Any, title: Reference | str, hidden_legends: Sequence[in
     chart = book.add_chart({"type": "scatter"})
     chart.set_title({"name": title, "name_font": _font(11, INK)})
     chart.set_legend(
-        {"position": "bottom", "font": _font(9, MUTED), "delete_series": list(hidden_legends)}
+        {
+            "position": "bottom",
+            "layout": {"x": 0.02, "y": 0.93, "width": 0.96, "height": 0.055},
+            "font": _font(9, MUTED),
+            "delete_series": list(hidden_legends),
+        }
     )
+    chart.set_plotarea({"layout": {"x": 0.145, "y": 0.115, "width": 0.8, "height": 0.68}})
     chart.set_chartarea({"border": {"color": RULE}, "fill": {"color": "#FFFFFF"}})
     chart.show_hidden_data()
     return chart

@@ -11,6 +11,7 @@ import xlsxwriter
 from sheetfit.cells.errors import NUM, RefusalError
 from sheetfit.cells.options import FIT_OPTIONS
 from sheetfit.formulas.fitting import Fit
+from sheetfit.reports import wording
 from sheetfit.reports.line import draw_line_report
 from sheetfit.reports.page import Page
 from sheetfit.reports.several import draw_several_report
@@ -27,8 +28,10 @@ def workbook_in_memory(buffer: io.BytesIO, date1904: bool = False) -> Iterator[A
         yield book
 
 
-def add_fit_report(book: Any, fit: Fit, source: str = "", new_x: float | None = None) -> Page:
-    """Add the sheet. `source` says where the data came from; `new_x` fills the cell to try."""
+def add_fit_report(
+    book: Any, fit: Fit, source: str = "", new_x: float | None = None, remark: str = ""
+) -> Page:
+    """Add the sheet. `source` goes above the chart, and `remark` below it."""
     fit.require_varying_y()
     fit.require_spare_rows()
     sizes = np.array([abs(fit.y).max(), *abs(fit.x).max(axis=0), abs(new_x or 0.0)])
@@ -36,10 +39,9 @@ def add_fit_report(book: Any, fit: Fit, source: str = "", new_x: float | None = 
         raise RefusalError(
             NUM, "These numbers are too large or small to chart; change their units."
         )
-    if len(fit.model.predictors) > 1:
-        page = Page(book, "Regression")
-        draw_several_report(page, fit, source)
-    else:
-        page = Page(book, "Fit line")
-        draw_line_report(page, fit, source, new_x)
+    is_line = len(fit.model.predictors) == 1
+    page = Page(book, "Fit line" if is_line else "Regression")
+    page.heading(wording.title(fit), wording.finding(fit), source)
+    notes = draw_line_report(page, fit, new_x) if is_line else draw_several_report(page, fit)
+    page.finish(list(filter(None, [remark, *wording.caveats(fit), *notes, wording.NOT_A_CAUSE])))
     return page

@@ -5,29 +5,25 @@ import numpy as np
 from sheetfit.formulas.equation import equation
 from sheetfit.formulas.fitting import Fit
 from sheetfit.reports import charts, wording
-from sheetfit.reports.page import DATA, MUTED, ORANGE, STATUS_ROW, Page
-from sheetfit.reports.results import P_VALUE_FORMAT, add_quality_rows, estimate_format
+from sheetfit.reports.page import DATA, STATUS_ROW, Page
+from sheetfit.reports.quantities import Quantity
+from sheetfit.reports.results import P_VALUE_FORMAT, add_quality_rows
 from sheetfit.reports.try_value import add_try_value
 
 CURVE_POINTS = 41
 
 
-def draw_line_report(page: Page, fit: Fit, source: str, new_x: float | None) -> None:
-    y, (x,) = wording.quantities(fit)
+def draw_line_report(page: Page, fit: Fit, new_x: float | None) -> list[str]:
+    """Draw the body, and give the notes on how to read it."""
     level = wording.percent(fit.model.level)
-    page.heading(f"{y.name} against {x.name}", wording.finding(fit), source)
     shown = _add_chart(page, fit)
     _add_results(page, fit)
     add_try_value(page, fit, new_x)
-    page.finish(
-        [
-            f"With {level} confidence, the average {y.name} lies between the thin orange lines. "
-            f"About {level} of individual cases should fall between the dashed lines.",
-            *wording.caveats(fit),
-            *charts.sample_note(shown, len(fit.y)),
-            wording.NOT_A_CAUSE,
-        ]
-    )
+    return [
+        f"With {level} confidence, the true line lies between the thin orange lines. "
+        f"About {level} of individual cases should fall between the dashed lines.",
+        *charts.sample_note(shown, len(fit.y)),
+    ]
 
 
 def _add_chart(page: Page, fit: Fit) -> int:
@@ -38,7 +34,7 @@ def _add_chart(page: Page, fit: Fit) -> int:
     line, mean_low, mean_high = model.interval(grid, "mean").T
     _, case_low, case_high = model.interval(grid, "prediction").T
 
-    text = f"{equation(fit, 5e-4, '×', wording.short)}     R² = {model.r2:.3f}"
+    text = f"{equation(fit, 1e-4, '×', wording.short)}     R² = {model.r2:.3f}"
     title = page.data_cell(STATUS_ROW, DATA, text)
     chart = charts.scatter_chart(page.book, title, hidden_legends=(3, 5))
     x_points = page.data_column(x.name, xs[shown], x.number_format)
@@ -47,14 +43,12 @@ def _add_chart(page: Page, fit: Fit) -> int:
 
     level = wording.percent(model.level)
     along = page.data_column("Line x", grid, x.number_format).values
-    confidence = {"color": ORANGE, "width": 0.75}
-    prediction = {"color": MUTED, "width": 1.0, "dash_type": "dash"}
     for name, heading, values, look in (
-        ("Fitted line", "Fitted", line, {"color": ORANGE, "width": 2.25}),
-        (f"{level} confidence band", "Confidence low", mean_low, confidence),
-        (f"{level} confidence band", "Confidence high", mean_high, confidence),
-        (f"{level} prediction band", "Prediction low", case_low, prediction),
-        (f"{level} prediction band", "Prediction high", case_high, prediction),
+        ("Fitted line", "Fitted", line, charts.FITTED_LINE),
+        (f"{level} confidence band", "Confidence low", mean_low, charts.CONFIDENCE_BAND),
+        (f"{level} confidence band", "Confidence high", mean_high, charts.CONFIDENCE_BAND),
+        (f"{level} prediction band", "Prediction low", case_low, charts.PREDICTION_BAND),
+        (f"{level} prediction band", "Prediction high", case_high, charts.PREDICTION_BAND),
     ):
         column = page.data_column(heading, values, y.number_format)
         charts.add_line(chart, name, along, column.values, **look)
@@ -68,11 +62,13 @@ def _add_chart(page: Page, fit: Fit) -> int:
 def _add_results(page: Page, fit: Fit) -> None:
     model, level = fit.model, wording.percent(fit.model.level)
     slope, margin = float(model.slopes[0]), float(model.margins[-1])
-    slope_format = estimate_format(slope, margin)
+    y, (x,) = wording.quantities(fit)
+    # Per 100% of x, a slope in y's units would read as a hundred times the sentence's figure.
+    slope_format = (Quantity("") if x.is_percent else y).estimate_format(slope, margin)
     page.panel_heading("Results")
     page.panel_row("Slope", slope, num_format=slope_format, bold=True)
     page.panel_row(f"Slope, lower {level}", slope - margin, num_format=slope_format)
     page.panel_row(f"Slope, upper {level}", slope + margin, num_format=slope_format)
     page.panel_row("p-value of the slope", float(model.p_values[-1]), num_format=P_VALUE_FORMAT)
-    page.panel_row("Intercept", model.intercept, num_format=estimate_format(model.intercept))
+    page.panel_row("Intercept", model.intercept, num_format=y.estimate_format(model.intercept))
     add_quality_rows(page, fit)

@@ -20,6 +20,7 @@ COLUMN_PIXELS = (16, 220, 115, 115, 115, 115, 20, 210, 130, 16, 40)
 CHART_SIZE = {"width": sum(COLUMN_PIXELS[LEFT : CHART_END + 1]), "height": BODY_ROWS * ROW_PIXELS}
 
 HEADING = {"bold": True, "font_color": BLUE, "bottom": 2, "bottom_color": BLUE}
+INPUT_FILL = "#FFF3C4"
 RULED = {"bottom": 1, "bottom_color": RULE}
 NOTE = {"font_size": 9, "font_color": MUTED, "text_wrap": True, "valign": "top"}
 
@@ -32,13 +33,6 @@ class Page:
         self._styles: dict[frozenset[tuple[str, object]], Any] = {}
         self._panel_row, self._below_row = BODY_ROW, BODY_ROW + BODY_ROWS + 1
         self._data_column = DATA
-        self.sheet.hide_gridlines(2)
-        for column, pixels in enumerate(COLUMN_PIXELS):
-            self.sheet.set_column_pixels(column, column, pixels)
-        self.sheet.set_row_pixels(BODY_ROW - 1, 8)
-        for row in range(BODY_ROW, BODY_ROW + BODY_ROWS):
-            self.sheet.set_row_pixels(row, ROW_PIXELS)
-        self.sheet.set_row_pixels(self._below_row - 1, 8)
 
     def style(self, **properties: object) -> Any:
         key = frozenset(properties.items())
@@ -61,6 +55,14 @@ class Page:
         self.put(row, LEFT, text, **style)
 
     def heading(self, title: str, finding: str, source: str) -> None:
+        """Lay out the frame, with these three lines at its top."""
+        self.sheet.hide_gridlines(2)
+        for column, pixels in enumerate(COLUMN_PIXELS):
+            self.sheet.set_column_pixels(column, column, pixels)
+        for row in range(BODY_ROW, BODY_ROW + BODY_ROWS):
+            self.sheet.set_row_pixels(row, ROW_PIXELS)
+        for spacer in (BODY_ROW - 1, BODY_ROW + BODY_ROWS):
+            self.sheet.set_row_pixels(spacer, 8)
         self.banner(0, title, 44, bold=True, font_size=18, shrink=True)
         self.banner(1, finding, 8 + 20 * (len(finding) // 115 + 1), font_size=12, text_wrap=True)
         self.banner(STATUS_ROW, source, 20, font_size=9, font_color=MUTED)
@@ -98,13 +100,14 @@ class Page:
         rule = {"type": "formula", "criteria": condition, "format": alarm}
         self.sheet.conditional_format(row, column, row, column, rule)
 
-    def table_row(self, cells: Sequence[str | float], **style: object) -> None:
-        """Add a row under the chart."""
+    def table_row(self, cells: Sequence[str | float], **style: object) -> int:
+        """Add a row under the chart, and give its number."""
         self.sheet.set_row_pixels(self._below_row, ROW_PIXELS)
         for column, value in enumerate(cells, start=LEFT):
             aligned = {"align": "right"} if column > LEFT and isinstance(value, str) else {}
             self.put(self._below_row, column, value, shrink=True, **aligned, **style)
         self._below_row += 1
+        return self._below_row - 1
 
     def finish(self, notes: Sequence[str]) -> None:
         for row, note in enumerate(notes, start=self._below_row):

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 GENERAL = "General"
 _LITERALS = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]')
-_CURRENCY = re.compile(r"\[\$([^\]-]+)[^\]]*\]|(?<!\[)([$€£¥₹₩])")
+_CURRENCY = re.compile(r'\[\$([^\]"#-]+)[^\]]*\]|(?<!\[)([$€£¥₹₩])')
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,19 @@ class Quantity:
             return day.isoformat()
         if self.is_percent:
             return f"{value * 100:.6g}%"
-        # No separator below 10,000, so that years read as years.
-        return self._with_currency(f"{value:{',' if abs(value) >= 1e4 else ''}.10g}")
+        # Small numbers get no separator unless their cells have one, as they may be years.
+        separator = "," if abs(value) >= 1e4 or "," in self._codes else ""
+        return self._with_currency(f"{value:{separator}.10g}")
+
+    def estimate_format(self, value: float, margin: float = 0.0) -> str:
+        """For a figure in this variable's units, with one digit more than a sentence gives."""
+        scale = 100 if self.is_percent else 1
+        size = max(abs(value), margin) * scale
+        digits = plain_format(decimals_for(value * scale, margin * scale) + (size < 1000), size)
+        before, _, after = self._with_currency("#").partition("#")
+        if self.is_percent:
+            return f"{digits}%"
+        return f'"{before}"{digits}"{after}"'.replace('""', "")
 
     def change_text(self, change: float, margin: float = 0.0) -> str:
         """A difference of two values, to the digits that its `margin` of error justifies."""

@@ -2,15 +2,9 @@
 
 from sheetfit.formulas.fitting import Fit
 from sheetfit.reports.page import Page
-from sheetfit.reports.quantities import decimals_for, plain_format
+from sheetfit.reports.wording import quantities
 
 P_VALUE_FORMAT = '[<0.001]"< 0.001";0.000'
-
-
-def estimate_format(value: float, margin: float = 0.0) -> str:
-    """One digit more than a sentence would give."""
-    size = max(abs(value), margin)
-    return plain_format(decimals_for(value, margin) + (size < 1000), size)
 
 
 def add_quality_rows(page: Page, fit: Fit) -> None:
@@ -18,9 +12,9 @@ def add_quality_rows(page: Page, fit: Fit) -> None:
     about = "" if model.has_intercept else " (about zero)"
     page.panel_row(f"R²{about}", model.r2, num_format="0.000")
     page.panel_row(f"Adjusted R²{about}", model.adjusted_r2, num_format="0.000")
-    typical_miss = model.residual_sd
+    typical_miss, (y, _) = model.residual_sd, quantities(fit)
     page.panel_row(
-        "Typical miss (standard error)", typical_miss, num_format=estimate_format(typical_miss)
+        "Typical miss (standard error)", typical_miss, num_format=y.estimate_format(typical_miss)
     )
     page.panel_row("Rows used", model.observations, num_format="#,##0")
     page.panel_row("Rows left out", int(fit.data.left_out.sum()), num_format="#,##0")

@@ -6,28 +6,23 @@ import numpy as np
 
 from sheetfit.formulas.fitting import Fit
 from sheetfit.reports import charts, wording
-from sheetfit.reports.page import HEADING, ORANGE, RULED, Page
-from sheetfit.reports.results import add_quality_rows, estimate_format
+from sheetfit.reports.page import HEADING, RULED, Page
+from sheetfit.reports.quantities import Quantity
+from sheetfit.reports.results import add_quality_rows
 
 
-def draw_several_report(page: Page, fit: Fit, source: str) -> None:
-    y, xs = wording.quantities(fit)
-    *others, last = (x.name for x in xs)
-    subject = f"{', '.join(others)} and {last}" if len(xs) <= 4 else f"{len(xs)} columns"
-    page.heading(f"{y.name} against {subject}", wording.finding(fit), source)
+def draw_several_report(page: Page, fit: Fit) -> list[str]:
+    """Draw the body, and give the notes on how to read it."""
+    y, _ = wording.quantities(fit)
     shown = _add_chart(page, fit)
     page.panel_heading("Results")
     add_quality_rows(page, fit)
     _add_terms(page, fit)
-    page.finish(
-        [
-            f"Each estimate is the change in {y.name} for one more unit of that column, with the "
-            "others held steady. An interval that spans zero shows no clear link.",
-            *wording.caveats(fit),
-            *charts.sample_note(shown, len(fit.y)),
-            wording.NOT_A_CAUSE,
-        ]
-    )
+    return [
+        f"Each estimate is the change in {y.name} for one more unit of that column, with the "
+        "others held steady. An interval that spans zero shows no clear link.",
+        *charts.sample_note(shown, len(fit.y)),
+    ]
 
 
 def _add_chart(page: Page, fit: Fit) -> int:
@@ -41,7 +36,7 @@ def _add_chart(page: Page, fit: Fit) -> int:
 
     chart = charts.scatter_chart(page.book, f"Actual against fitted     R² = {fit.model.r2:.3f}")
     charts.add_points(chart, "Data", across.values, up.values, len(shown))
-    charts.add_line(chart, "Perfect fit", diagonal, diagonal, color=ORANGE, width=2.25)
+    charts.add_line(chart, "Perfect fit", diagonal, diagonal, **charts.FITTED_LINE)
     chart.set_x_axis(charts.fitted_axis(across.heading, y, fitted))
     chart.set_y_axis(charts.fitted_axis(up.heading, y, fit.y, ends))
     page.place_chart(chart, f"Scatter chart of actual against fitted {y.name}")
@@ -53,7 +48,9 @@ def _add_terms(page: Page, fit: Fit) -> None:
     page.table_row(["Term", "Estimate", "Std error", f"Lower {level}", f"Upper {level}"], **HEADING)
     figures = np.column_stack([model.coefficients, model.standard_errors, model.margins])
     for term, (estimate, error, margin) in zip(model.terms, figures.tolist(), strict=True):
-        shown_as = "General" if math.isnan(estimate) else estimate_format(estimate, margin)
+        shown_as = (
+            "General" if math.isnan(estimate) else Quantity(term).estimate_format(estimate, margin)
+        )
         cells = [term, estimate, error, estimate - margin, estimate + margin]
         page.table_row(cells, num_format=shown_as, **RULED)
     page.table_row([])

@@ -4,7 +4,7 @@ import numpy as np
 
 from sheetfit.formulas.fitting import Fit
 from sheetfit.reports import wording
-from sheetfit.reports.page import BLUE, Page
+from sheetfit.reports.page import BLUE, INPUT_FILL, Page
 from sheetfit.reports.quantities import decimals_for
 
 INSIDE = "Type any value in the yellow cell."
@@ -37,7 +37,7 @@ def add_try_value(page: Page, fit: Fit, new_x: float | None) -> None:
 
     page.panel_heading("Try a value")
     typed = page.panel_row(
-        x.name, new_x, num_format=x.number_format, bg_color="#FFF3C4", font_color=BLUE, bold=True
+        x.name, new_x, num_format=x.number_format, bg_color=INPUT_FILL, font_color=BLUE, bold=True
     )
     fitted = f"{height}+{slope}*({typed}-{pivot})"
     spread = f"SQRT(SUMSQ({margin},{slope_margin}*({typed}-{pivot})))"

@@ -28,6 +28,14 @@ def percent(level: float) -> str:
     return f"{level * 100:.10g}%"
 
 
+def title(fit: Fit) -> str:
+    y, xs = quantities(fit)
+    *others, last = (x.name for x in xs)
+    subject = " and ".join(filter(None, [", ".join(others), last]))
+    outcome = y.name.capitalize() if y.name.islower() and len(y.name) > 1 else y.name
+    return f"{outcome} against {subject if len(xs) <= 4 else f'{len(xs)} columns'}"
+
+
 def finding(fit: Fit) -> str:
     """What the fit says, in one sentence."""
     model = fit.model
@@ -48,8 +56,7 @@ def finding(fit: Fit) -> str:
     if abs(change) <= margin:
         return (
             f"The data shows no clear link: {each[0].lower()}{each[1:]} goes with a change in "
-            f"{y.name} of anywhere from {y.change_text(change - margin, margin)} to "
-            f"{y.change_text(change + margin, margin)} ({interval})."
+            f"{y.name} of anywhere from {_span(y, change, margin)} ({interval})."
         )
     size, direction = abs(change), "increase" if change > 0 else "decrease"
     sentence = (
@@ -57,8 +64,12 @@ def finding(fit: Fit) -> str:
     )
     if margin == 0:
         return f"{sentence}; every point lies on the line."
-    low, high = y.change_text(size - margin, margin), y.change_text(size + margin, margin)
-    return f"{sentence} ({interval}: {low} to {high})."
+    return f"{sentence} ({interval}: {_span(y, size, margin)})."
+
+
+def _span(y: Quantity, change: float, margin: float) -> str:
+    low, high = (y.change_text(change + side, margin) for side in (-margin, margin))
+    return f"{low.split()[0] if y.is_percent or y.is_date else low} to {high}"
 
 
 def _natural_step(x: Quantity, span: float, slope: float) -> float:

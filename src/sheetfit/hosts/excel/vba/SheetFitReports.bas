@@ -9,7 +9,7 @@ Public Sub AddReport(ByVal knownY As Range, ByVal knownX As Range, ByVal options
     Do
         reply = CallPython("report", Array(PackedRange(knownY, True), PackedRange(knownX, True), optionsText, homeName))
         If reply(0) <> "ask" Then Exit Do
-        optionsText = VBA.InputBox(reply(1), "SheetFit options", reply(2))
+        optionsText = InputBox(reply(1), "SheetFit options", reply(2))
         If Len(optionsText) = 0 Then Exit Sub
     Loop
     RequireOk reply
@@ -38,7 +38,7 @@ Private Sub InsertReport(ByRef reply As Variant, ByVal dataSheet As Worksheet)
     Application.ScreenUpdating = False
     Application.EnableEvents = False
 
-    Set reportFile = Application.Workbooks.Open(Filename:=reply(1), ReadOnly:=True, AddToMru:=False)
+    Set reportFile = Application.Workbooks.Open(Filename:=reply(1), ReadOnly:=True)
     Set report = CopyOf(reportFile.Worksheets(1), dataSheet)
     For i = 2 To UBound(reply) Step 2
         report.Range(reply(i)).Formula2 = reply(i + 1)

@@ -1,0 +1,175 @@
+import json
+from datetime import date, timedelta
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from sheetfit.hosts.cli.main import main
+from tests.support.data import HOUSES, PRICE_AT_1300, SLOPE, digits14, public_file
+from tests.support.readers import figures
+
+CLEAN = "Size,Price\n1000,100000\n1200,150000\n1500,200000\n1800,250000\n2200,300000\n"
+WEEKS = [date(2026, 1, 13) + timedelta(weeks=week) for week in range(5)]
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def fit(capsys):
+    """Runs the command on a file or its text, and gives its JSON, or its one line of refusal."""
+
+    def run(source, *arguments, encoding="utf-8"):
+        if isinstance(source, str):
+            Path("data.csv").write_bytes(source.encode(encoding))
+            source = "data.csv"
+        status = main(["fit", str(source), "--json", *arguments])
+        output = capsys.readouterr()
+        assert (status, output.err.count("\n")) in [(0, 0), (1, 1)]
+        return output.err or json.loads(output.out)
+
+    return run
+
+
+def with_first_column(header, cells):
+    return "".join(f"{a},{b}\n" for a, b in zip([header, *cells], CLEAN.split(), strict=True))
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+        for cell in sheet["B"]:
+            cell.number_format = "$#,##0" if cell.data_type == "n" else cell.number_format
+    book.save("data.xlsx")
+    return Path("data.xlsx")
+
+
+def test_advertising(capsys):
+    assert main(["fit", str(public_file("Advertising.csv")), "--y", "sales", "--x", "TV"]) == 0
+    printed = capsys.readouterr().out
+    assert all(text in printed for text in ("0.0475366404", "0.6099148238", "y: sales    x: TV"))
+    assert len(openpyxl.load_workbook("Advertising-fit.xlsx").active._charts) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", ";").replace("0;", "0,0;"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace("\n", "\n\n"),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        f"House prices, by size\nFrom,2026-01-01\n\n{CLEAN}\nSource: survey 2026\n",
+        CLEAN + "7700,1000000\n",
+        CLEAN + "n/a,5\n900,\n",
+        with_first_column("", range(5)),
+        with_first_column("Town", "ABCDE"),
+        with_first_column("Week", WEEKS),
+        with_first_column("Week", [f"{week:%d/%m/%Y}" for week in WEEKS]),
+    ],
+)
+def test_files_as_people_save_them(fit, text):
+    result = fit(text)
+    assert result["coefficients"]["Size"] == digits14(SLOPE)
+    assert (result["y"], result["observations"]) == ("Price", 5)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_encodings(fit, encoding):
+    assert fit(CLEAN.replace("Size", "Größe"), encoding=encoding)["x"] == ["Größe"]
+
+
+def test_naming_columns(fit):
+    text = with_first_column("Rooms", [2, 4, 3, 5, 5])
+    assert "--y" in fit(text)
+    assert fit(text, "--y", "price")["x"] == ["Rooms", "Size"]
+    assert fit(text, "--y", "PRICE", "--x", "size")["x"] == ["Size"]
+    assert 'did you mean "Price"' in fit(text, "--y", "prize")
+    assert "twice" in fit(text, "--y", "Price", "--x", "price")
+
+
+def test_no_header_and_a_header_of_years(fit):
+    assert fit(CLEAN.partition("\n")[2])["coefficients"]["X1"] == digits14(SLOPE)
+    years = CLEAN.replace("Size,Price", "2025,2026")
+    assert "header=true" in fit(years)
+    assert fit(years, "--options", "header=true")["coefficients"]["2025"] == digits14(SLOPE)
+
+
+def test_a_date_is_x_and_its_slope_is_per_day(fit):
+    text = "Sales,Week\n" + "".join(f"{14 * n},{week}\n" for n, week in enumerate(WEEKS))
+    assert fit(text)["coefficients"]["Week"] == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (CLEAN.replace("1200", "12O0"), "A3"),
+        (CLEAN.replace("1200", '"1,200"'), "A3"),
+        (CLEAN.replace("1200", "1,200"), "Row 3 has 3 values"),
+        (CLEAN.replace("1200", "1_200"), "A3"),
+        (CLEAN.replace("1200", "#REF!"), "#REF!"),
+        (CLEAN.replace("2200,300000", "#REF!,"), "#REF!"),
+        (CLEAN.replace(",", ";").replace("000\n", ".000\n"), "B2"),
+        (with_first_column("Town", "ABCDE") + "Average,1540,200000\n", "labelled"),
+        (CLEAN + "\nRooms,Rent\n1,500\n2,700\n", "Another table"),
+        ("", "two columns"),
+        ("a\0b\x01" * 9, "not readable"),
+    ],
+)
+def test_a_doubtful_file_is_refused_and_no_report_is_written(fit, text, cause):
+    assert cause in fit(text)
+    assert [path.name for path in Path().iterdir()] == ["data.csv"]
+
+
+def test_predictions(fit):
+    inside, outside = fit(CLEAN, "--predict", "1300", "--predict", "9000")["predictions"]
+    assert inside["prediction"] == digits14(PRICE_AT_1300)
+    assert (inside["outside_data"], outside["outside_data"]) == (False, True)
+    assert figures(openpyxl.load_workbook("data-fit.xlsx").active)["Size"] == 1300
+    assert "plain number" in fit(CLEAN, "--predict", "1,300")
+
+
+def test_workbooks(fit):
+    path = workbook(Notes=[["Read me"]], Houses=[["Title"], [], *HOUSES])
+    assert fit(path)["coefficients"]["Size"] == digits14(SLOPE)
+    assert "$164" in openpyxl.load_workbook("data-fit.xlsx").active["B2"].value
+
+    path = workbook(Old=HOUSES[:4], New=HOUSES, Broken=[*HOUSES, [900, "#DIV/0!"]])
+    assert "--sheet" in fit(path)
+    assert fit(path, "--sheet", "new")["observations"] == 5
+    assert "Broken!B7" in fit(path, "--sheet", "Broken")
+
+
+def test_a_missing_or_damaged_file(fit):
+    assert "no file" in fit(Path("absent.csv"))
+    Path("bad.xlsx").write_text(CLEAN)
+    assert "can't be read" in fit(Path("bad.xlsx"))
+
+
+def test_only_a_named_file_is_replaced_and_never_the_input(fit):
+    Path("data-fit.xlsx").write_text("mine")
+    assert fit(CLEAN)["report"] == "data-fit-2.xlsx"
+    assert Path("data-fit.xlsx").read_text() == "mine"
+    assert fit(CLEAN, "-o", "data-fit.xlsx")["report"] == "data-fit.xlsx"
+    assert "replace the input" in fit(workbook(Houses=HOUSES), "-o", "./data.xlsx")
+
+
+def test_a_failed_write_leaves_nothing_behind(fit):
+    Path("taken.xlsx").mkdir()
+    assert "can't be written" in fit(CLEAN, "-o", "taken.xlsx")
+    assert sorted(path.name for path in Path().iterdir()) == ["data.csv", "taken.xlsx"]
+
+
+def test_control_characters_never_reach_the_terminal(capsys):
+    Path("data.csv").write_text(CLEAN.replace("Size", "\x1b[2JSize"))
+    assert main(["fit", "data.csv"]) == 0
+    assert "\x1b" not in capsys.readouterr().out

@@ -1,0 +1,150 @@
+import pytest
+from pyopenvba.apps.excel import Range, Worksheet
+from pyopenvba.interpreter._values import error
+
+from tests.support.data import HOUSES, SLOPE, digits14
+from tests.support.excel import CSV
+
+
+def status(excel):
+    return excel.evaluate('ActiveSheet.Range("B3").Value')
+
+
+@pytest.mark.parametrize("selection", ["A1:B6", "A3", "B4", "B1:B6", "A1:A6,B1:B6"])
+def test_fit_line_adds_a_report_and_leaves_the_data_alone(excel, selection, tmp_path):
+    excel.select(selection)
+    assert excel.press("FitLine") == []
+    assert excel.prompts == ["$B$1:$B$6", "$A$1:$A$6"]
+    assert excel.sheet_names() == ["Sheet1", "Fit line"]
+    assert excel.figures()["Slope"] == digits14(SLOPE)
+    assert excel.app.sheet("Sheet1").rows() == HOUSES
+    assert len(excel.app.workbooks()) == 1
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("rows", "selection", "y", "x"),
+    [
+        ([["Q1 review"], *HOUSES], "E3", "$F$2:$F$7", "$E$2:$E$7"),
+        (list(zip(*HOUSES, strict=True)), "F1", "$E$2:$J$2", "$E$1:$J$1"),
+        (HOUSES, "E:F", "$F:$F", "$E:$E"),
+        ([["Town", *row] for row in HOUSES], "E2", "$G$1:$G$6", "$F$1:$F$6"),
+        ([[*row, row[0]] for row in HOUSES], "F2", "$F$1:$F$6", "$E$1:$E$6"),
+        ([[*row, row[0]] for row in HOUSES], "E2", "$G$1:$G$6", "$E$1:$E$6"),
+    ],
+)
+def test_proposals(excel, rows, selection, y, x):
+    excel.fill("E1", rows)
+    excel.select(selection)
+    excel.range_answers = [y, False]
+    excel.press("FitLine")
+    assert excel.prompts == [y, x]
+
+
+def test_dates_beside_two_measures_are_labels(excel):
+    excel.fill("E1", [["Week", *HOUSES[0]], *([46000 + 7 * n, *HOUSES[n]] for n in range(1, 6))])
+    excel.range("E2:E6").vba_set("NumberFormat", "d-mmm-yy")
+    excel.select("E2")
+    excel.press("FitLine")
+    assert excel.prompts == ["$G$1:$G$6", "$F$1:$F$6"]
+
+
+@pytest.mark.parametrize("answers", [[False], ["B1:B6", False]])
+def test_cancelling_changes_nothing(excel, answers):
+    excel.range_answers = answers
+    assert excel.press("FitLine") == []
+    assert excel.sheet_names() == ["Sheet1"]
+
+
+def test_an_empty_selection_gives_an_empty_prompt(excel):
+    excel.select("M20")
+    assert excel.press("FitLine") == []
+    assert excel.prompts == [""]
+
+
+def test_number_formats_reach_the_report(excel):
+    excel.range("B2:B6").vba_set("NumberFormat", "$#,##0")
+    excel.press("FitLine")
+    assert "increase of $164 in Price" in excel.evaluate('ActiveSheet.Range("B2").Value')
+
+
+def test_a_refusal_is_one_message_that_names_the_cell(excel):
+    excel.fill("B3", [["12O0"]])
+    (message,) = excel.press("FitLine")
+    assert "Sheet1!B3" in message
+    assert excel.sheet_names() == ["Sheet1"]
+
+
+def test_the_report_notices_a_change_and_refresh_builds_another(excel):
+    excel.press("FitLine")
+    assert status(excel).startswith("Up to date")
+    excel.fill("Sheet1!B2", [[row[1] * 2] for row in HOUSES[1:]])
+    assert status(excel).startswith("Out of date")
+
+    assert excel.press("Refresh") == []
+    assert sorted(excel.sheet_names()) == ["Fit line", "Fit line (2)", "Sheet1"]
+    assert excel.figures()["Slope"] == digits14(2 * SLOPE)
+    assert status(excel).startswith("Up to date")
+
+
+def test_refresh_follows_cells_that_moved(excel):
+    excel.app.sheet("Sheet1").sheet.vba_set("Name", "Q1 'final' (2)")
+    excel.press("FitLine")
+    excel.range("'Q1 ''final'' (2)'!1:2").vba_get("Insert")
+    assert status(excel).startswith("Up to date")
+    assert excel.press("Refresh") == []
+    assert excel.figures()["Slope"] == digits14(SLOPE)
+
+
+def test_an_ambiguity_asks_for_an_option_and_refresh_keeps_it(excel):
+    excel.fill("A1", [[2025, 2026]])
+    excel.app.answer_dialogs("header=true, level=90%")
+    (question,) = excel.press("FitLine")
+    assert "header=true" in question
+    assert excel.press("Refresh") == []
+    assert excel.figures()["Slope"] == digits14(SLOPE)
+    assert "Slope, lower 90%" in excel.figures()
+
+
+def test_refresh_says_why_it_cannot(excel):
+    assert "not a report" in excel.press("Refresh")[0]
+    excel.press("FitLine")
+    excel.range("Sheet1!A:A").vba_get("Delete")
+    assert status(excel).startswith("Out of date")
+    assert "deleted" in excel.press("Refresh")[0]
+
+
+@pytest.mark.parametrize("obstacle", ["csv", "protected"])
+def test_a_workbook_that_cannot_hold_the_report_gets_a_new_one(
+    excel, obstacle, tmp_path, monkeypatch
+):
+    # pyOpenVBA can't calculate a link to another workbook, so the formulas are only collected.
+    formulas = []
+    monkeypatch.setattr(
+        Range._vba_members["formula2"], "setter", lambda _, text: formulas.append(text)
+    )
+    if obstacle == "csv":
+        excel.book.test_format = CSV
+    else:
+        excel.book.vba_get("Protect", [], {"Structure": True})
+    assert excel.press("FitLine") == []
+    assert [excel.sheet_names(book) for book in excel.app.workbooks()] == [["Sheet1"], ["Fit line"]]
+    assert formulas[0] == f"=ROWS('[{excel.book.name}]Sheet1'!$B$1:$B$6)"
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_failure_restores_settings_and_deletes_the_file(excel, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise error(1004, "Copy failed")
+
+    monkeypatch.setattr(Worksheet, "Copy", refuse)
+    assert "Copy failed" in excel.press("FitLine")[0]
+    assert excel.evaluate("Application.ScreenUpdating And Application.EnableEvents") is True
+    assert (len(excel.app.workbooks()), list(tmp_path.iterdir())) == (1, [])
+
+
+@pytest.mark.parametrize("button", ["FitLine", "Refresh", "ExplainError"])
+def test_buttons_say_when_python_is_missing(excel, dll, button):
+    dll.environment = ""
+    (message,) = excel.press(button)
+    assert "install.ps1" in message

@@ -1,0 +1,33 @@
+"""Data that several tests use."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+SQFT = [1000.0, 1200.0, 1500.0, 1800.0, 2200.0]
+PRICE = [100_000.0, 150_000.0, 200_000.0, 250_000.0, 300_000.0]
+HOUSES = [["Size", "Price"], *map(list, zip(SQFT, PRICE, strict=True))]
+SLOPE, INTERCEPT, ADJUSTED_R2, PRICE_AT_1300 = 3125 / 19, -1012500 / 19, 56 / 57, 3050000 / 19
+
+
+def digits14(value):
+    return pytest.approx(value, rel=1e-14, abs=0)
+
+
+def column(*cells):
+    return [[cell] for cell in cells]
+
+
+def public_file(name):
+    path = ROOT.parent / "shared" / "data" / name
+    if not path.exists():
+        pytest.skip(f"the public data set {name} is not beside the checkout")
+    return path
+
+
+def public_columns(name):
+    with public_file(name).open() as file:
+        header, *rows = csv.reader(file)
+    return {key: [float(row[index]) for row in rows] for index, key in enumerate(header)}

@@ -1,0 +1,178 @@
+"""The built add-in's VBA, run by pyOpenVBA against an Excel modelled in memory.
+
+pyOpenVBA has no DLL calls, charts, range prompts or functions in cells. This supplies just
+those, so it shows that the VBA's logic holds, not that Excel behaves as modelled.
+"""
+
+import re
+
+from pyopenvba import ExcelFile
+from pyopenvba.apps.excel import Application, ExcelApplication, Range, Workbook, Worksheet
+from pyopenvba.apps.excel._model import Workbooks
+from pyopenvba.apps.excel._windows import Window
+from pyopenvba.interpreter._objects import MemberSpec, VBAObject, method
+from pyopenvba.interpreter._values import EMPTY, MISSING, NOTHING, VBAArray, VBAInt
+
+XLSX, CSV = 51, 6
+
+# In place of the Declare lines, and of two built-ins that pyOpenVBA refuses.
+WINDOWS_CALLS = """
+Public Function GetSetting(a, b, c, d)
+    GetSetting = CreateObject("Windows").Setting(a, b, c)
+End Function
+Public Function StrPtr(text)
+    StrPtr = text
+End Function
+Public Function LoadLibraryW(path)
+    LoadLibraryW = CreateObject("Windows").Load(path)
+End Function
+Public Function XLPyDLLActivateAuto(result, commandLine, mode)
+    Dim outcome
+    outcome = CreateObject("Windows").Activate(commandLine, mode)
+    If IsObject(outcome(1)) Then Set result = outcome(1) Else result = outcome(1)
+    XLPyDLLActivateAuto = outcome(0)
+End Function
+"""
+
+
+def vba_array(items):
+    return VBAArray([(0, len(items) - 1)], items=list(items))
+
+
+class Windows(VBAObject):
+    """Hands VBA's calls to a `system`, which is either the real DLL or a stand-in."""
+
+    def __init__(self, system):
+        self.system = system
+
+    @method(name="Setting")
+    def setting(self, app, section, name):
+        return self.system.setting(app, section, name)
+
+    @method(name="Load")
+    def load(self, path):
+        return VBAInt(bool(self.system.load_library(path)))
+
+    @method(name="Activate")
+    def activate(self, command, mode):
+        status, result = self.system.activate(command, int(mode))
+        return vba_array([VBAInt(status), Server(result) if callable(result) else result or EMPTY])
+
+
+class Server(VBAObject):
+    def __init__(self, call_udf):
+        self.call_udf = call_udf
+
+    @method(name="CallUDF")
+    def call(self, module, function, arguments):
+        return self.call_udf(module, function, arguments)
+
+
+class Excel:
+    def __init__(self, addin, system):
+        self.app = ExcelApplication()
+        self.book = self.app.add_workbook()
+        self.app.application.test_excel = self
+        self.app.interpreter.host.create = lambda _: Windows(system)
+        self.caller, self.scheduled = NOTHING, []
+        self.prompts, self.range_answers, self.registered = [], [], {}
+        self.cell_calls = {}
+        with ExcelFile(addin) as file:
+            for name in file.module_names():
+                source = re.sub(r"(?m)^(Attribute|Private Declare) .*\n", "", file.get_module(name))
+                if name != "Sheet1":
+                    kind = "document" if name == "ThisWorkbook" else "standard"
+                    self.app.add_module(source, name=name, kind=kind)
+        self.app.add_module(WINDOWS_CALLS, name="WindowsCalls")
+
+    def range(self, address):
+        return self.app.application.vba_get("Range", [address])
+
+    def fill(self, corner, rows):
+        for down, row in enumerate(rows):
+            for right, value in enumerate(row):
+                if value is not None:
+                    cell = self.range(corner).vba_get("Offset", [down, right])
+                    is_formula = isinstance(value, str) and value.startswith("=")
+                    cell.vba_set("Formula" if is_formula else "Value", value)
+
+    def evaluate(self, expression):
+        return self.app.evaluate(expression)
+
+    def select(self, address):
+        self.range(address).vba_get("Select")
+
+    def press(self, button):
+        """Press a ribbon button, and return the messages that it shows."""
+        shown = len(self.app.dialogs)
+        self.app.run(f"SheetFit{button}", NOTHING)
+        return [prompt for _, prompt, _, _ in self.app.dialogs[shown:]]
+
+    def sheet_names(self, book=None):
+        return [sheet.name for sheet in (book or self.book).sheets_]
+
+    def figures(self):
+        """The active sheet's labelled figures."""
+        return {label: value for label, value in self.evaluate('Range("H1:I30").Value2') if label}
+
+
+def _input_box(application, prompt, title, default, kind):
+    """Accepts what is pre-filled, unless the test has queued an address, or False to cancel."""
+    excel = application.test_excel
+    assert kind == 8
+    assert len(prompt) <= 255
+    excel.prompts.append(default)
+    answer = excel.range_answers.pop(0) if excel.range_answers else default
+    return excel.range(answer) if answer else False
+
+
+def _macro_options(application, macro, description, category, arguments):
+    application.test_excel.registered[macro] = (category, description, arguments.elements())
+    return EMPTY
+
+
+def _calculate(cells):
+    """Runs the calls that a test has said the cell's formula makes."""
+    excel = cells.sheet.book.application.test_excel
+    for caller, expression in excel.cell_calls.get(cells.vba_get("Address"), []):
+        excel.caller = excel.range(caller)
+        excel.evaluate(expression)
+    excel.caller = NOTHING
+    return EMPTY
+
+
+def _copy_without_chart(sheet, before=MISSING, after=MISSING):
+    sheet.shapes_, sheet.part_name = [], ""
+    return Worksheet.Copy(sheet, before, after)
+
+
+def _open(workbooks, filename, read_only):
+    assert read_only is True
+    return workbooks.Open(Filename=filename)
+
+
+def _add(kind, name, getter, *parameters):
+    style = "method" if parameters else "property"
+    kind._vba_members[name.lower()] = MemberSpec(name, style, getter, parameters=parameters)
+
+
+_add(Application, "InputBox", _input_box, "Prompt", "Title", "Default", "Type")
+_add(
+    Application,
+    "MacroOptions",
+    _macro_options,
+    "Macro",
+    "Description",
+    "Category",
+    "ArgumentDescriptions",
+)
+_add(Application, "OnTime", lambda a, _, macro: a.test_excel.scheduled.append(macro), "At", "Macro")
+_add(Application, "Caller", lambda application: application.test_excel.caller)
+_add(Application, "ReferenceStyle", lambda _: VBAInt(1))
+_add(Window, "RangeSelection", lambda w: w.vba_get("Application").vba_get("Selection"))
+_add(Workbook, "Date1904", lambda book: getattr(book, "test_date1904", False))
+_add(Workbook, "FileFormat", lambda book: VBAInt(getattr(book, "test_format", XLSX)))
+_add(Workbook, "Excel8CompatibilityMode", lambda _: False)
+_add(Workbooks, "Open", _open, "Filename", "ReadOnly")
+_add(Worksheet, "Copy", _copy_without_chart, "Before", "After")
+_add(Range, "Calculate", _calculate)

@@ -1,0 +1,44 @@
+"""LibreOffice Calc and Microsoft's Open XML validator, as independent readers of our files."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+
+def _program(name):
+    tools = Path(__file__).parents[2] / ".ci" / "node_modules" / ".bin"
+    found = shutil.which(name, path=f"{tools}{os.pathsep}{os.environ['PATH']}")
+    return found or pytest.skip(f"{name} is not installed; .ci/run installs it")
+
+
+def recalculated(paths, folder):
+    """The workbooks as Calc calculates them. They must hold no stored results."""
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    convert = ["--headless", "--convert-to", "xlsx", "--outdir", folder / "calculated"]
+    subprocess.run([_program("soffice"), profile, *convert, *paths], check=True, timeout=300)
+    return [openpyxl.load_workbook(folder / "calculated" / p.name, data_only=True) for p in paths]
+
+
+def edited(source, target, changes):
+    """A copy with some cells changed. openpyxl drops every stored result."""
+    book = openpyxl.load_workbook(source)
+    for address, value in changes.items():
+        sheet, cell = address.split("!")
+        book[sheet][cell] = value
+    book.save(target)
+    return target
+
+
+def validation_errors(path):
+    run = subprocess.run([_program("ooxml-validator"), path], capture_output=True, timeout=120)
+    return json.loads(run.stdout)["errors"]
+
+
+def figures(sheet):
+    rows = sheet.iter_rows(1, 30, 8, 9, values_only=True)
+    return {label: value for label, value in rows if label}

@@ -1,0 +1,58 @@
+"""xlwings' DLL and COM, modelled in this process. The Wine tests use the real ones."""
+
+import importlib
+
+from pyopenvba.interpreter._values import EMPTY, VBAArray, VBAErrorValue, VBAInt, error
+
+ENVIRONMENT = r"C:\Users\Zoë Example\SheetFit"
+
+
+class StandInDll:
+    def __init__(self):
+        self.environment, self.can_start = ENVIRONMENT, True
+        self.commands, self.running = [], set()
+
+    def setting(self, app, section, name):
+        return self.environment
+
+    def load_library(self, path):
+        return path.startswith(ENVIRONMENT + "\\xlwings64-")
+
+    def activate(self, command, mode):
+        if mode == -1:
+            self.running.discard(command)
+            return 0, None
+        is_dead_server = command in self.commands and command not in self.running
+        self.commands.append(command)
+        if is_dead_server or not self.can_start:
+            return -2147467259, "Python process exited"
+        self.running.add(command)
+        return 0, lambda *call: self._call_udf(command, *call)
+
+    def _call_udf(self, command, module, function, arguments):
+        if command not in self.running:
+            raise error(462)
+        rows = getattr(importlib.import_module(module), function)(*_to_python(arguments))
+        if len(rows) == 1:
+            items = list(map(_to_vba, rows[0]))
+            return items[0] if len(items) == 1 else VBAArray([(0, len(items) - 1)], items=items)
+        by_column = [_to_vba(cell) for column in zip(*rows, strict=True) for cell in column]
+        return VBAArray([(0, len(rows) - 1), (0, len(rows[0]) - 1)], items=by_column)
+
+
+def _to_python(value):
+    if isinstance(value, VBAArray):
+        items = tuple(map(_to_python, value.elements()))
+        if value.dimensions == 1:
+            return items
+        height = value.bounds[0][1] - value.bounds[0][0] + 1
+        return tuple(items[row::height] for row in range(height))
+    if isinstance(value, VBAErrorValue):
+        return 0x800A0000 + value.number - 2**32
+    if isinstance(value, VBAInt):
+        return int(value)
+    return None if value is EMPTY else value
+
+
+def _to_vba(value):
+    return VBAInt(value) if type(value) is int else value

@@ -1,0 +1,50 @@
+"""Runs on the installed Windows Python: the installed add-in's VBA against the real DLL.
+
+Prints one line of JSON for test_windows.py to judge.
+"""
+
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from pyopenvba.interpreter._values import VBAErrorValue
+
+sys.path.append(str(Path(__file__).parents[2]))
+from tests.support.excel import Excel
+from tests.support.real_dll import RealDll, invoke
+
+DATA = 'Range("B1:B6"), Range("A1:A6")'
+
+dll = RealDll()
+excel = Excel(Path(os.environ["APPDATA"], "Microsoft/Excel/XLSTART/SheetFit.xlam"), dll)
+excel.fill("A1", json.loads(sys.argv[1]))
+excel.fill("D1", [[1300, "=1/0"], ["n/a"], [2000]])
+
+
+def in_server(expression):
+    value = invoke(dll.server, "Eval", expression)
+    return invoke(dll.server, "Str", value)
+
+
+seen = {
+    "slope": excel.evaluate(f"LR_SLOPE({DATA})"),
+    "modules": in_server("sorted(name for name, m in __import__('sys').modules.items() if m)"),
+    "isolated": in_server("__import__('sys').flags.isolated"),
+    "spill": excel.evaluate(f'LR_PREDICT({DATA}, Range("D1:D3"))'),
+    "row": excel.evaluate(f"LR_INTERVAL({DATA}, 1300)"),
+    "equation": excel.evaluate(f"LR_EQUATION({DATA})"),
+    "refusal": excel.evaluate('LR_SLOPE(Range("B1:B6"), Range("A1:A5"))'),
+    "error cell": excel.evaluate(f'LR_PREDICT({DATA}, Range("E1"))'),
+    "starts": len(dll.commands),
+}
+os.kill(int(in_server("__import__('os').getpid()")), 9)
+seen["after kill"] = excel.evaluate('LR_SLOPE(Range("B:B"), Range("A:A"))')
+seen["commands"] = dll.commands
+excel.select("A1:B6")
+seen["messages"] = excel.press("FitLine") + excel.press("Refresh")
+seen["report slope"] = excel.figures()["Slope"]
+seen["sheets"] = excel.sheet_names()
+seen["files left"] = [path.name for path in Path(tempfile.gettempdir()).glob("sheetfit-*")]
+print(json.dumps(seen, default=VBAErrorValue.__repr__))

@@ -1,0 +1,51 @@
+"""The project as users install it: outside the checkout, with only its declared dependencies."""
+
+import shutil
+import subprocess
+import sys
+
+import openpyxl
+import pytest
+
+from tests.support.data import ROOT, public_file
+
+pytestmark = pytest.mark.packaging
+
+
+def run(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", timeout=600)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def wheel(folder):
+    run("uv", "build", "--wheel", "--out-dir", folder, ROOT, cwd=folder)
+    return str(next(folder.glob("*.whl")))
+
+
+def git_url(folder):
+    if not (ROOT / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_an_installed_copy_fits_and_builds_the_add_in(source, tmp_path):
+    data = public_file("Advertising.csv")
+    if not shutil.which("uv"):
+        pytest.skip("uv is not installed")
+    sheetfit = ["uv", "tool", "run", "--isolated", "--python", sys.executable]
+    sheetfit += [
+        "--constraints",
+        ROOT / "requirements.lock",
+        "--from",
+        source(tmp_path),
+        "sheetfit",
+    ]
+
+    printed = run(*sheetfit, "fit", data, "--y", "sales", "--x", "TV", cwd=tmp_path)
+    assert "0.0475366404" in printed
+    assert "0.6099148238" in printed
+    assert len(openpyxl.load_workbook(tmp_path / "Advertising-fit.xlsx").active._charts) == 1
+    run(*sheetfit, "install", "--to", tmp_path, cwd=tmp_path)
+    assert (tmp_path / "SheetFit.xlam").exists()
