@@ -16,7 +16,7 @@ def test_house_table():
     assert model.predict(1300) == digits14([PRICE_AT_1300])
 
 
-@pytest.mark.parametrize("noise", [1.0, 1e-3], ids=["ordinary", "nearly perfect"])
+@pytest.mark.parametrize("noise", [1.0, 2e-2, 1e-4], ids=["ordinary", "close", "nearly perfect"])
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("intercept", [True, False])
 @pytest.mark.parametrize(("rows", "columns"), [(12, 1), (9000, 4)])

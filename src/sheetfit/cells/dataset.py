@@ -9,7 +9,7 @@ from sheetfit.cells.errors import NUM, VALUE, RefusalError, quoted
 from sheetfit.cells.headers import find_header, term_names
 from sheetfit.cells.numbers import Numbers, read_numbers
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Argument, as_range, is_blank
+from sheetfit.cells.ranges import Argument, as_range
 from sheetfit.cells.rows import Rows, extent, predictor_matrix
 from sheetfit.cells.strips import Strip, outcome_strip, strips_beside
 from sheetfit.cells.text import is_label, is_word, name_of
@@ -96,12 +96,12 @@ def _require_numbers(strip: Strip, column: Numbers, start: int) -> None:
     numbers = np.count_nonzero(~np.isnan(column.values))
     if len(gaps) <= numbers:
         return
-    words = [index for index in gaps.tolist() if is_word(strip.cells[index])]
-    labels = [index for index in words if is_label(strip.cells[index])]
+    words = [index for index in gaps.tolist() if is_word(strip.cell(index))]
+    labels = [index for index in words if is_label(strip.cell(index))]
     if len(labels) > numbers:
         raise RefusalError(
             VALUE,
-            f"{strip.argument} has a column of words, such as {quoted(strip.cells[labels[0]])} at "
+            f"{strip.argument} has a column of words, such as {quoted(strip.cell(labels[0]))} at "
             f"{strip.describe(labels[0])}; leave it out, or code it as columns of 1 and 0.",
         )
 
@@ -162,7 +162,7 @@ def _read_weights(weights: Argument, y_strip: Strip, start: int, stop: int) -> F
         raise RefusalError(
             VALUE, "weights must be one column or one row, the same size as known_y."
         )
-    if all(map(is_blank, strip.cells)):
+    if next(strip.filled(), None) is None:
         raise RefusalError(VALUE, "weights is empty; fill it in, or leave that argument out.")
     column = read_numbers(strip, start, stop)
     _require_numbers(strip, column, start)

@@ -1,6 +1,9 @@
 """Which row, if any, holds the names."""
 
 from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
 
 from sheetfit.cells.errors import VALUE, RefusalError, quoted
 from sheetfit.cells.ranges import Cell, is_blank, is_number
@@ -13,7 +16,7 @@ YEARS = range(1900, 2101)
 def find_header(y: Strip, xs: Sequence[Strip], told: bool | None) -> int | None:
     """The header's position along the strips. Blank rows and titles may stand above it."""
     strips = [y, *xs]
-    first = _first_filled(strips)
+    first = first_filled(strips)
     if told is False or first is None:
         return None
     header = _labelled_row(strips, first)
@@ -21,7 +24,7 @@ def find_header(y: Strip, xs: Sequence[Strip], told: bool | None) -> int | None:
     if header is not None:
         return header
     if told:
-        return _first_filled([y])
+        return first_filled([y])
     if _is_row_of_years(strips, first):
         raise RefusalError(
             VALUE,
@@ -37,18 +40,16 @@ def term_names(xs: Sequence[Strip], header: int | None) -> tuple[str, ...]:
     return tuple(name or f"X{number}" for number, name in enumerate(given, start=1))
 
 
-def _first_filled(strips: Sequence[Strip]) -> int | None:
-    firsts = (
-        next((index for index, cell in enumerate(strip.cells) if not is_blank(cell)), None)
-        for strip in strips
-    )
-    return min((index for index in firsts if index is not None), default=None)
+def first_filled(strips: Sequence[Strip]) -> int | None:
+    if not is_blank(strips[0].cell(0)):
+        return 0
+    return min((index for strip in strips for index in islice(strip.filled(), 1)), default=None)
 
 
 def _labelled_row(strips: Sequence[Strip], first: int) -> int | None:
     """Of the rows above the first number in y, the one with the most names."""
     best, most = None, 0
-    for index in range(first, min(first + 50, len(strips[0].cells))):
+    for index in range(first, min(first + 50, strips[0].length)):
         y, *xs = (strip.cell(index) for strip in strips)
         if is_number(y):
             break
@@ -74,6 +75,8 @@ def _is_mistyped_number(text: Cell) -> bool:
 def _require_lined_up(strips: Sequence[Strip], top: int) -> None:
     """B2:B201 beside A1:A200 has the right length, but pairs each y with the wrong x."""
     y = strips[0]
+    if y.areas[0].place is None:
+        return
     for x in strips[1:]:
         labelled, other = (x, y) if is_label(x.cell(top)) else (y, x)
         if not (is_label(labelled.cell(top)) and is_number(other.cell(top))):
@@ -96,12 +99,13 @@ def _is_row_of_years(strips: Sequence[Strip], first: int) -> bool:
         return False
     stands_apart = False
     for top, strip in zip(tops, strips, strict=True):
-        below = [cell for cell in strip.cells[first + 1 :] if isinstance(cell, int | float)]
-        if not below or not isinstance(top, int | float):
+        below = strip.numbers[first + 1 :]
+        below = below[np.isfinite(below)]
+        if len(below) == 0 or not isinstance(top, int | float):
             continue
-        if all(map(_is_year, below)):
+        low, high = float(below.min()), float(below.max())
+        if _is_year(low) and _is_year(high) and (below % 1 == 0).all():
             return False
-        low, high = min(below), max(below)
         reach = (high - low) / 2
         stands_apart |= top < max(low - reach, low / 3) or top > high + reach
     return stands_apart

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from sheetfit.cells.dataset import Dataset
 from sheetfit.cells.errors import NA, VALUE, RefusalError, quoted
+from sheetfit.cells.headers import first_filled
 from sheetfit.cells.names import find_name
 from sheetfit.cells.numbers import read_numbers
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Argument, Range, as_range, is_blank, is_number
+from sheetfit.cells.ranges import Argument, Range, as_range, is_number
 from sheetfit.cells.rows import Rows, extent, predictor_matrix
 from sheetfit.cells.strips import Strip, new_strips
 from sheetfit.cells.text import is_label, name_key, name_of
@@ -47,12 +48,11 @@ def _arrange(cells: Range, data: Dataset, options: Options) -> tuple[list[Strip]
 
 def _header(strips: Sequence[Strip], data: Dataset) -> int | None:
     """The first filled row, if it holds labels and no numbers, or repeats known_x's header."""
-    known = set(map(name_key, data.x_names)) if data.rows.header is not None else None
-    for index in range(max(len(strip.cells) for strip in strips)):
-        row = [strip.cell(index) for strip in strips]
-        if all(map(is_blank, row)):
-            continue
-        is_labelled = any(map(is_label, row)) and not any(map(is_number, row))
-        repeats = known is not None and known <= {name_key(name_of(cell)) for cell in row}
-        return index if is_labelled or (repeats and strips[0].length > 1) else None
-    return None
+    index = first_filled(strips)
+    if index is None:
+        return None
+    row = [strip.cell(index) for strip in strips]
+    if any(map(is_label, row)) and not any(map(is_number, row)):
+        return index
+    repeats = set(map(name_key, data.x_names)) <= {name_key(name_of(cell)) for cell in row}
+    return index if repeats and data.rows.header is not None and strips[0].length > 1 else None

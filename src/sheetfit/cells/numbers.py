@@ -1,6 +1,5 @@
 """A strip's cells as numbers, with NaN for gaps. Anything else is refused by its address."""
 
-import struct
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +10,6 @@ from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_word, looks_numeric
 from sheetfit.core.arrays import Floats, Mask
 
-_PLAIN_NUMBERS = {float, int}
-
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
@@ -21,17 +18,14 @@ class Numbers:
 
 
 def read_numbers(strip: Strip, start: int, stop: int) -> Numbers:
-    cells = strip.cells[start:stop]
-    is_clean = set(map(type, cells)) <= _PLAIN_NUMBERS
-    plain = cells if is_clean else [c if type(c) in _PLAIN_NUMBERS else np.nan for c in cells]
-    values, blanks = np.full(stop - start, np.nan), np.zeros(stop - start, dtype=bool)
-    struct.pack_into(f"{len(plain)}d", values.data, 0, *plain)
-    blanks[len(cells) :] = True
-    for index in np.flatnonzero(~np.isfinite(values[: len(cells)])).tolist():
-        if is_blank(cells[index]):
-            blanks[index] = True
-        else:
-            values[index] = _number_or_gap(cells[index], strip, start + index)
+    values = strip.numbers[start:stop].copy()
+    if len(values) < stop - start:
+        values = np.pad(values, (0, stop - start - len(values)), constant_values=np.nan)
+    blanks = np.isnan(values)
+    for row in np.isinf(values).nonzero()[0].tolist():
+        cell = strip.cell(start + row)
+        blanks[row] = is_blank(cell)
+        values[row] = np.nan if blanks[row] else _number_or_gap(cell, strip, start + row)
     return Numbers(values, blanks)
 
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from sheetfit.cells.numbers import Numbers
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import is_blank
 from sheetfit.cells.strips import Strip
 from sheetfit.core.arrays import Floats
 
@@ -34,8 +33,8 @@ def extent(strips: Sequence[Strip]) -> int:
     """The number of rows up to the last that holds anything."""
     end = 0
     for strip in strips:
-        filled = (i for i in range(len(strip.cells), end, -1) if not is_blank(strip.cells[i - 1]))
-        end = next(filled, end)
+        if len(strip.numbers) > end:
+            end = max(end, next(strip.filled(backwards=True), -1) + 1)
     return end
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from operator import itemgetter
+from itertools import accumulate
+
+import numpy as np
 
 from sheetfit.cells.errors import NA, VALUE, RefusalError
+from sheetfit.cells.grids import plain_numbers
 from sheetfit.cells.ranges import (
     SHEET_COLUMNS,
     SHEET_ROWS,
@@ -14,11 +16,13 @@ from sheetfit.cells.ranges import (
     Place,
     Range,
     cell_address,
+    is_blank,
 )
+from sheetfit.core.arrays import Floats
 from sheetfit.core.model import MAX_PREDICTORS
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Strip:
     """A column of a range, or a row of it where the data runs `across`."""
 
@@ -27,8 +31,8 @@ class Strip:
     # The areas that it runs through, end to end, and which of their columns (or rows) it is.
     areas: Sequence[Area]
     lane: int
-    # Blanks at the end may be missing.
-    cells: list[Cell]
+    # As `plain_numbers` gives them. Blanks at the end may be missing.
+    numbers: Floats
 
     @property
     def length(self) -> int:
@@ -48,7 +52,15 @@ class Strip:
         return next(filter(None, candidates), "General")
 
     def cell(self, index: int) -> Cell:
-        return self.cells[index] if index < len(self.cells) else None
+        area, down, right = self._find(index)
+        is_given = down < len(area.rows) and right < len(area.rows[down])
+        return area.rows[down][right] if is_given else None
+
+    def filled(self, backwards: bool = False) -> Iterator[int]:
+        """The positions of the cells that aren't blank."""
+        for index in (~np.isnan(self.numbers)).nonzero()[0][:: -1 if backwards else 1]:
+            if not is_blank(self.cell(index)):
+                yield int(index)
 
     def place(self, index: int) -> Place | None:
         area, down, right = self._find(index)
@@ -137,24 +149,20 @@ def _strips(groups: Sequence[Sequence[Area]], across: bool, argument: str) -> li
             VALUE, f"{argument} has {lanes} variables; select at most {MAX_PREDICTORS}."
         )
     return [
-        Strip(argument, across, group, lane, _joined_cells(group, across, lane))
+        Strip(argument, across, group, lane, numbers)
         for group in groups
-        for lane in range(_lanes(group[0], across))
+        for lane, numbers in enumerate(_joined_numbers(group, across))
     ]
 
 
-def _joined_cells(areas: Sequence[Area], across: bool, lane: int) -> list[Cell]:
-    parts = [_lane_cells(area, across, lane) for area in areas]
-    for area, part in zip(areas[:-1], parts, strict=False):
-        part.extend([None] * (_length(area, across) - len(part)))
-    return parts[0] if len(parts) == 1 else list(chain.from_iterable(parts))
-
-
-def _lane_cells(area: Area, across: bool, lane: int) -> list[Cell]:
-    rows = area.rows
-    if across:
-        return list(rows[lane]) if lane < len(rows) else []
-    return list(map(itemgetter(lane), rows)) if rows and lane < len(rows[0]) else []
+def _joined_numbers(areas: Sequence[Area], across: bool) -> Floats:
+    """A row for each lane, with NaN wherever an area was trimmed."""
+    blocks = [plain_numbers(a.rows) if across else plain_numbers(a.rows).T for a in areas]
+    starts = [0, *accumulate(_length(area, across) for area in areas[:-1])]
+    joined = np.full((_lanes(areas[0], across), starts[-1] + blocks[-1].shape[1]), np.nan)
+    for start, block in zip(starts, blocks, strict=True):
+        joined[: len(block), start : start + block.shape[1]] = block
+    return joined
 
 
 def _single_cells_in_a_row(areas: Sequence[Area]) -> bool:

@@ -87,8 +87,8 @@ def _subtotals(columns: Floats) -> tuple[list[int], list[int]]:
 
     def by_chain(each: Floats) -> Floats:
         # Kept above zero, or a mismatch in another column would give 0 × infinity.
-        products: Floats = np.exp(np.bincount(chain, np.log(each)).clip(min=-300))
-        return products[chain]
+        products: Floats = np.exp(np.bincount(chain, np.log(each)).clip(min=-300))[chain]
+        return products
 
     y, *xs = columns
     y_chance = by_chain(chances(y, starts, totals))

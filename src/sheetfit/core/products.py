@@ -28,6 +28,17 @@ def float_products(y: Floats, x: Floats, weights: Floats | None, origin: Floats)
     return total
 
 
+def sum_of_squares(
+    combination: Floats, y: Floats, x: Floats, weights: Floats | None, origin: Floats
+) -> float:
+    """The weighted sum of squares of one combination of the columns."""
+    total = 0.0
+    for rows, block in _blocks(y, x, origin):
+        values = combination @ block
+        total += float(values @ (values if weights is None else values * weights[rows]))
+    return total
+
+
 def exact_products(y: Floats, x: Floats, weights: Floats | None, origin: Floats) -> NDArray[Any]:
     """The same products as Decimals, from the top 100 bits of each column.
 

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sheetfit.core.arrays import Floats
-from sheetfit.core.products import as_decimals, exact_products, float_products
+from sheetfit.core.products import as_decimals, exact_products, float_products, sum_of_squares
 
 # float64 is used while cancellation costs it no more than about three of its 16 digits.
 MAX_ERROR_GROWTH = 1e3
+MAX_INTERCEPT_GROWTH = 300
 # Spreadsheets keep 15 digits, so a column this close to the earlier ones adds only rounding.
 X_ROUNDING = Decimal("4e-15")
 Y_ROUNDING = Decimal(np.finfo(np.float64).eps)
@@ -56,7 +57,12 @@ def solve(y: Floats, x: Floats, weights: Floats | None, intercept: bool) -> Solu
         origin = _central_point(y, x) if intercept else np.zeros(x.shape[1] + 2)
         products = float_products(y, x, weights, origin)
         elimination = _eliminate(products, intercept)
-        if _keeps_its_digits(elimination, products, origin):
+        growth = _error_growth(elimination, products, origin)
+        if growth[:-1].max() < MAX_ERROR_GROWTH and growth[-1] < MAX_ERROR_GROWTH**2:
+            # With R² near 1, summing the residuals themselves loses half as many digits.
+            if growth[-1] >= MAX_ERROR_GROWTH:
+                residual = elimination.combinations[-1]
+                elimination.residual_squares[-1] = sum_of_squares(residual, y, x, weights, origin)
             solution = _summarise(elimination, origin, len(y))
             if not _intercept_cancels(solution):
                 return solution
@@ -109,18 +115,19 @@ def _eliminate(
     return _Elimination(table[:, size:], table.diagonal().copy(), explained, fitted)
 
 
-def _keeps_its_digits(elimination: _Elimination, products: Floats, origin: Floats) -> bool:
+def _error_growth(elimination: _Elimination, products: Floats, origin: Floats) -> Floats:
+    """For each column, how much cancellation has magnified the rounding of the products."""
     squares, residual_squares = products.diagonal(), elimination.residual_squares
-    well_conditioned = elimination.combinations**2 @ squares < MAX_ERROR_GROWTH * residual_squares
     varies_beyond_rounding = residual_squares > 1e-18 * squares[0] * origin**2
-    far_from_overflow = (squares > 1e-100) & (squares < 1e100)
-    return bool((well_conditioned & varies_beyond_rounding & far_from_overflow).all())
+    far_from_overflow = abs(np.log10(squares)) < 100
+    growth = elimination.combinations**2 @ squares / residual_squares
+    return np.where(varies_beyond_rounding & far_from_overflow, growth, np.inf)
 
 
 def _intercept_cancels(solution: Solution) -> bool:
     summed = abs(solution.y_at_origin) + abs(solution.coefficients[1:]) @ abs(solution.x_origin)
     return bool(
-        summed > MAX_ERROR_GROWTH * max(abs(solution.coefficients[0]), solution.residual_sd)
+        summed > MAX_INTERCEPT_GROWTH * max(abs(solution.coefficients[0]), solution.residual_sd)
     )
 
 

@@ -24,7 +24,9 @@ FOLDER = r"C:\Zoë & Co [1]\SheetFit"
 
 
 def install(*arguments, script=ROOT / "install.ps1", **environment):
-    return wine.powershell(script, *arguments, **environment)
+    output = wine.powershell(script, *arguments, **environment)
+    # Wine itself, very rarely, fails to initialise a new process.
+    return wine.powershell(script, *arguments, **environment) if "0xc0000142" in output else output
 
 
 def installed_environment():
@@ -54,6 +56,7 @@ def session():
 def first_install():
     if not wine.is_ready():
         pytest.skip("Wine is not set up; .ci/run sets it up")
+    wine.stop()
     wine.start()
     install("-Uninstall")
     shutil.rmtree(PROFILE, ignore_errors=True)

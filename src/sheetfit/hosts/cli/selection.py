@@ -8,7 +8,7 @@ from pathlib import Path
 from sheetfit.cells.errors import VALUE, RefusalError, quoted
 from sheetfit.cells.names import find_name
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Area, Place, Range, column_letters, is_number
+from sheetfit.cells.ranges import Area, Place, Range, column_letters
 from sheetfit.cells.tables import SAMPLE_ROWS, Table, find_table
 from sheetfit.hosts.cli.sheets import Sheet
 from sheetfit.reports.quantities import Quantity
@@ -85,7 +85,7 @@ def select(sheet: Sheet, y_name: str | None, x_names: Sequence[str], options: Op
 def _is_note(cells: Sequence[object]) -> bool:
     """A line under the table: no numbers, and at most one piece of text."""
     filled = [cell for cell in cells if cell is not None]
-    return len(filled) <= 1 and not any(map(is_number, filled))
+    return len(filled) <= 1 and all(isinstance(cell, str) for cell in filled)
 
 
 def _choose_columns(

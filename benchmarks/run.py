@@ -1,0 +1,130 @@
+"""SheetFit beside its peers, on fresh data in each round: python -m benchmarks.run"""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import statsmodels.api as sm
+from sklearn.linear_model import LinearRegression
+
+import sheetfit
+from sheetfit.formulas import evaluate
+
+Contender = Callable[..., object]
+random = np.random.default_rng()
+
+
+def arrays(rows: int, columns: int, noise: float = 1.0) -> tuple[Any, Any]:
+    x = random.gamma(2, 50, (rows, columns))
+    signal = x @ random.uniform(0.5, 3, columns)
+    return 500 + signal + random.normal(0, noise * signal.std() / 3, rows), x
+
+
+def cells(rows: int, columns: int) -> tuple[Any, Any]:
+    y, x = arrays(rows, columns)
+    return y[:, None].tolist(), x.tolist()
+
+
+def cells_with_header_and_gaps(rows: int, columns: int) -> tuple[Any, Any]:
+    y, x = cells(rows, columns)
+    y[::50] = [[None]] * len(y[::50])
+    return [["Sales"], *y], [[f"Channel {number}" for number in range(columns)], *x]
+
+
+def csv_file(rows: int, folder: Path) -> tuple[Path]:
+    y, x = arrays(rows, 1)
+    np.savetxt(folder / "data.csv", np.c_[x, y], "%.2f", ",", header="Spend,Sales", comments="")
+    return (folder / "data.csv",)
+
+
+def with_statsmodels(y: Any, x: Any, missing: str = "none") -> object:
+    result = sm.OLS(np.asarray(y, float), sm.add_constant(np.asarray(x, float)), missing).fit()
+    return result.params, result.bse, result.rsquared
+
+
+def command(*arguments: str) -> Contender:
+    return lambda path: subprocess.run(
+        [sys.executable, *arguments, path], check=True, capture_output=True
+    )
+
+
+def compare(
+    label: str,
+    make: Callable[[], Any],
+    ours: Contender,
+    peers: Mapping[str, Contender],
+    rounds: int,
+) -> None:
+    """Print median times. The first round only warms up."""
+    contenders = {"SheetFit": ours, **peers}
+    times: dict[str, list[float]] = {name: [] for name in contenders}
+    for _ in range(rounds + 1):
+        data = make()
+        for name, contender in contenders.items():
+            start = time.perf_counter()
+            contender(*data)
+            times[name].append(time.perf_counter() - start)
+    own, *others = (statistics.median(each[1:]) for each in times.values())
+    ratios = ", ".join(
+        f"{name} {other / own:.1f}×" for name, other in zip(peers, others, strict=True)
+    )
+    print(f"| {label} | {own * 1000:,.2f} ms | {ratios} |", flush=True)
+
+
+def compare_fits(rows: int, columns: int, rounds: int, noise: float = 1.0) -> None:
+    peers: dict[str, Contender] = {
+        "statsmodels": with_statsmodels,
+        "scikit-learn": lambda y, x: LinearRegression().fit(x, y),
+        "lstsq": lambda y, x: np.linalg.lstsq(np.c_[np.ones(len(y)), x], y),
+    }
+    label = f"`fit`, {rows:,} × {columns}{', R² near 1' * (noise < 1)}"
+    compare(label, lambda: arrays(rows, columns, noise), sheetfit.fit, peers, rounds)
+
+
+def compare_formulas(rows: int, columns: int, rounds: int) -> None:
+    def ours(y: Any, x: Any) -> object:
+        return evaluate("LR_SLOPE", y, x)
+
+    label = f"`evaluate`, {rows:,} × {columns}"
+    compare(label, lambda: cells(rows, columns), ours, {"statsmodels": with_statsmodels}, rounds)
+    peers = {"statsmodels": lambda y, x: with_statsmodels(y[1:], x[1:], "drop")}
+    label += ", header and gaps"
+    compare(label, lambda: cells_with_header_and_gaps(rows, columns), ours, peers, rounds)
+
+
+def compare_commands(rows: int, rounds: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        report = str(Path(folder, "report.xlsx"))
+        ours = command("-m", "sheetfit", "fit", "-o", report)
+        peers = {"script": command(str(Path(__file__).with_name("peer_script.py")), report)}
+        label = f"`sheetfit fit`, {rows:,} rows"
+        compare(label, lambda: csv_file(rows, Path(folder)), ours, peers, rounds)
+
+
+def print_peak_memory(rows: int, columns: int) -> None:
+    y, x = arrays(rows, columns)
+    tracemalloc.start()
+    sheetfit.fit(y, x)
+    share = tracemalloc.get_traced_memory()[1] / (y.nbytes + x.nbytes)
+    print(f"\n`fit`, {rows:,} × {columns}, allocates {share:.2f} times its input's size at most.")
+
+
+if __name__ == "__main__":
+    print("| Case | SheetFit | Peer's time over ours |\n| --- | --- | --- |")
+    compare_fits(200, 3, rounds=300)
+    compare_fits(10_000, 10, rounds=50)
+    compare_fits(100_000, 20, rounds=9)
+    compare_fits(1_000_000, 5, rounds=5)
+    compare_fits(100_000, 20, rounds=5, noise=0.03)
+    compare_formulas(200, 3, rounds=300)
+    compare_formulas(100_000, 9, rounds=5)
+    compare_commands(200, rounds=5)
+    compare_commands(500_000, rounds=3)
+    print_peak_memory(1_000_000, 5)
