@@ -101,8 +101,8 @@ def _require_numbers(strip: Strip, column: Numbers, start: int) -> None:
     if len(labels) > numbers:
         raise RefusalError(
             VALUE,
-            f"{strip.argument} has a column of words, such as {quoted(strip.cell(labels[0]))} at "
-            f"{strip.describe(labels[0])}; leave it out, or code it as columns of 1 and 0.",
+            f"{strip.argument} has a column of words, such as {quoted(strip.cell(labels[0]))} "
+            f"at {strip.describe(labels[0])}; leave it out, or code it as columns of 1 and 0.",
         )
 
 
