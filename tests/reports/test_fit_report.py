@@ -109,6 +109,12 @@ def test_calc_answers_a_typed_value_without_the_add_in(intercept, tmp_path):
             ("", ""),
             "of 100 in Size goes with an average increase of 0.02",
         ),
+        (
+            [0, 14, 42],
+            [46000, 46007, 46021],
+            ("", "d-mmm"),
+            "week that passes goes with an average increase of 14 ",
+        ),
         ([5, 1, 4, 2, 6], SQFT, ("", ""), "The data shows no clear link"),
     ],
 )

@@ -148,8 +148,8 @@ def _total_rows(
     if totals.suspect and options.totals is None:
         raise RefusalError(
             VALUE,
-            f"The row at {y_strip.describe(start + min(totals.suspect))} looks like a total of other "
-            'rows; add the option "totals=skip" to leave it out, or "totals=keep" to fit it.',
+            f"The row at {y_strip.describe(start + min(totals.suspect))} looks like a total; "
+            'add the option "totals=skip" to leave it out, or "totals=keep" to fit it.',
             remedy="totals=skip",
         )
     return tuple(sorted(totals.sure | totals.suspect))

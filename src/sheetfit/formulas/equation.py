@@ -1,15 +1,13 @@
 """A fit as one line of text."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import numpy as np
 
 from sheetfit.formulas.fitting import Fit
 
 
-def equation(
-    fit: Fit, tolerance: float, times: str = "*", label: Callable[[str], str] = str
-) -> str:
+def equation(fit: Fit, tolerance: float, times: str = "*", names: Sequence[str] = ()) -> str:
     """Use the fewest digits that keep predictions within `tolerance` of the spread of y."""
     model = fit.model
     exact = np.nan_to_num([model.intercept, *model.slopes])
@@ -23,14 +21,15 @@ def equation(
             if abs(rounded - exact) @ reach <= allowed:
                 break
 
+    y_name, *x_names = names or (fit.data.y_name, *model.predictors)
     terms = [(rounded[0], "")] if model.has_intercept else []
     terms += [
-        (value, f" {times} {label(name)}")
-        for value, name, slope in zip(rounded[1:], model.predictors, model.slopes, strict=True)
+        (value, f" {times} {name}")
+        for value, name, slope in zip(rounded[1:], x_names, model.slopes, strict=True)
         if not np.isnan(slope)
     ]
     (first, first_name), *rest = terms
-    text = f"{label(fit.data.y_name)} = {_plain(first)}{first_name}"
+    text = f"{y_name} = {_plain(first)}{first_name}"
     return text + "".join(f" {'-' if v < 0 else '+'} {_plain(abs(v))}{name}" for v, name in rest)
 
 

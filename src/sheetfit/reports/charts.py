@@ -29,14 +29,13 @@ def scatter_chart(book: Any, title: Reference | str, hidden_legends: Sequence[in
             "delete_series": list(hidden_legends),
         }
     )
-    chart.set_plotarea({"layout": {"x": 0.145, "y": 0.115, "width": 0.8, "height": 0.68}})
     chart.set_chartarea({"border": {"color": RULE}, "fill": {"color": "#FFFFFF"}})
     chart.show_hidden_data()
     return chart
 
 
 def add_points(chart: Any, name: str, x: Reference, y: Reference, count: int) -> None:
-    size, transparency = (8, 0) if count <= 30 else (5, 25) if count <= 600 else (3, 55)
+    size, transparency = (8, 0) if count <= 30 else (5, 25) if count <= 600 else (2, 55)
     marker = {
         "type": "circle",
         "size": size,

@@ -11,6 +11,7 @@ from sheetfit.reports.results import P_VALUE_FORMAT, add_quality_rows
 from sheetfit.reports.try_value import add_try_value
 
 CURVE_POINTS = 41
+LONGEST_EQUATION = 64
 
 
 def draw_line_report(page: Page, fit: Fit, new_x: float | None) -> list[str]:
@@ -34,8 +35,10 @@ def _add_chart(page: Page, fit: Fit) -> int:
     line, mean_low, mean_high = model.interval(grid, "mean").T
     _, case_low, case_high = model.interval(grid, "prediction").T
 
-    text = f"{equation(fit, 1e-4, '×', wording.short)}     R² = {model.r2:.3f}"
-    title = page.data_cell(STATUS_ROW, DATA, text)
+    text = equation(fit, 1e-4, "×")
+    if len(text) > LONGEST_EQUATION:
+        text = equation(fit, 1e-4, "×", names=("y", "x"))
+    title = page.data_cell(STATUS_ROW, DATA, f"{text}     R² = {model.r2:.3f}")
     chart = charts.scatter_chart(page.book, title, hidden_legends=(3, 5))
     x_points = page.data_column(x.name, xs[shown], x.number_format)
     y_points = page.data_column(y.name, fit.y[shown], y.number_format)
@@ -66,7 +69,9 @@ def _add_results(page: Page, fit: Fit) -> None:
     # Per 100% of x, a slope in y's units would read as a hundred times the sentence's figure.
     slope_format = (Quantity("") if x.is_percent else y).estimate_format(slope, margin)
     page.panel_heading("Results")
-    page.panel_row("Slope", slope, num_format=slope_format, bold=True)
+    page.panel_row(
+        "Slope per day" if x.is_date else "Slope", slope, num_format=slope_format, bold=True
+    )
     page.panel_row(f"Slope, lower {level}", slope - margin, num_format=slope_format)
     page.panel_row(f"Slope, upper {level}", slope + margin, num_format=slope_format)
     page.panel_row("p-value of the slope", float(model.p_values[-1]), num_format=P_VALUE_FORMAT)

@@ -41,10 +41,10 @@ class Quantity:
             )
             return day.isoformat()
         if self.is_percent:
-            return f"{value * 100:.6g}%"
+            return f"{value * 100:.4g}%".replace("-", "−")
         # Small numbers get no separator unless their cells have one, as they may be years.
         separator = "," if abs(value) >= 1e4 or "," in self._codes else ""
-        return self._with_currency(f"{value:{separator}.10g}")
+        return self._with_currency(f"{value:{separator}.{6 if abs(value) < 1e5 else 12}g}")
 
     def estimate_format(self, value: float, margin: float = 0.0) -> str:
         """For a figure in this variable's units, with one digit more than a sentence gives."""

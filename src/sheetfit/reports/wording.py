@@ -4,10 +4,12 @@ import math
 
 import numpy as np
 
+from sheetfit.core.arrays import Floats
 from sheetfit.formulas.estimates import redundancy_note
 from sheetfit.formulas.fitting import Fit
 from sheetfit.reports.quantities import Quantity
 
+_PERIODS = {"year": 365.25, "quarter": 365.25 / 4, "month": 365.25 / 12, "week": 7.0}
 NOT_A_CAUSE = "A fit shows what goes together in this data; it doesn't prove a cause."
 
 
@@ -47,11 +49,13 @@ def finding(fit: Fit) -> str:
             f"variation in {y.name}{about}."
         )
     x, slope = xs[0], float(model.slopes[0])
-    step = _natural_step(x, float(np.ptp(fit.x)), slope * (100 if y.is_percent else 1))
-    change, margin = slope * step, float(model.margins[-1]) * step
-    each = f"Each increase of {x.change_text(step)} in {x.name}"
     if x.is_date:
-        each = f"Each {x.change_text(step).removeprefix('1 ')} that pass{'es' * (step == 1)}"
+        period, step = _natural_period(fit.x[:, 0])
+        each = f"Each {period} that passes"
+    else:
+        step = _natural_step(x, float(np.ptp(fit.x)), slope * (100 if y.is_percent else 1))
+        each = f"Each increase of {x.change_text(step)} in {x.name}"
+    change, margin = slope * step, float(model.margins[-1]) * step
     interval = f"{percent(model.level)} confidence interval"
     if abs(change) <= margin:
         return (
@@ -72,12 +76,19 @@ def _span(y: Quantity, change: float, margin: float) -> str:
     return f"{low.split()[0] if y.is_percent or y.is_date else low} to {high}"
 
 
+def _natural_period(dates: Floats) -> tuple[str, float]:
+    """The longest period that the rows are about that far apart, and its mean length in days."""
+    gaps = np.diff(np.unique(dates))
+    usual_gap = np.median(gaps) if len(gaps) else 1.0
+    return next((p for p in _PERIODS.items() if usual_gap >= 0.9 * p[1]), ("day", 1.0))
+
+
 def _natural_step(x: Quantity, span: float, slope: float) -> float:
     """One unit of x, unless the data is narrower than that or its effect too small to read."""
     step = 0.01 if x.is_percent else 1.0
     if 0 < span < step:
         return float(10 ** math.floor(math.log10(span)))
-    while not x.is_date and 0 < abs(slope) * step < 0.01 and step * 10 <= span:
+    while 0 < abs(slope) * step < 0.01 and step * 10 <= span:
         step *= 10
     return step
 
