@@ -37,7 +37,7 @@ def _add_chart(page: Page, fit: Fit) -> int:
 
     text = equation(fit, 1e-4, "×")
     if len(text) > LONGEST_EQUATION:
-        text = equation(fit, 1e-4, "×", names=("y", "x"))
+        text = equation(fit, 1e-4, "·", names=("y", "x"))
     title = page.data_cell(STATUS_ROW, DATA, f"{text}     R² = {model.r2:.3f}")
     chart = charts.scatter_chart(page.book, title, hidden_legends=(3, 5))
     x_points = page.data_column(x.name, xs[shown], x.number_format)

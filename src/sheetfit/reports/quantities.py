@@ -50,7 +50,9 @@ class Quantity:
         """For a figure in this variable's units, with one digit more than a sentence gives."""
         scale = 100 if self.is_percent else 1
         size = max(abs(value), margin) * scale
-        digits = plain_format(decimals_for(value * scale, margin * scale) + (size < 1000), size)
+        decimals = decimals_for(value * scale, margin * scale) + (size < 1000)
+        is_money = _CURRENCY.search(self.number_format)
+        digits = plain_format(2 if is_money and decimals == 1 else decimals, size)
         before, _, after = self._with_currency("#").partition("#")
         if self.is_percent:
             return f"{digits}%"
