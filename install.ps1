@@ -120,8 +120,7 @@ function Remove-Unused([string]$Root) {
 }
 
 function Install-SheetFit([string]$Root) {
-    $lock = Join-Path $PSScriptRoot 'requirements.lock'
-    if (-not [IO.File]::Exists($lock)) {
+    if (-not [IO.File]::Exists((Join-Path $PSScriptRoot 'requirements.lock'))) {
         throw 'install.ps1 needs the files that came with it. Extract the whole zip, and run it there.'
     }
     $null = Remove-Unused $Root
@@ -147,8 +146,9 @@ function Install-SheetFit([string]$Root) {
 
     Write-Host 'Installing SheetFit and its libraries. This can take a few minutes...'
     $pip = @('pip', 'install', '--python', $python, '--link-mode', 'copy', '--compile-bytecode') + $common
-    $null = Invoke-Program 'install the libraries' $uv ($pip + '--require-hashes', '-r', $lock)
-    $null = Invoke-Program 'install SheetFit' $uv ($pip + '--no-deps', $PSScriptRoot)
+    $null = Invoke-Program 'install the libraries' $uv ($pip + '--require-hashes', '--directory', $PSScriptRoot, '-r', 'requirements.lock')
+    # As '.', because uv would read a # or [ in the folder's name as part of a requirement.
+    $null = Invoke-Program 'install SheetFit' $uv ($pip + '--no-deps', '--directory', $PSScriptRoot, '.')
 
     Write-Host 'Building and testing the add-in...'
     Invoke-Program 'install the add-in' $python @('-I', '-m', 'sheetfit', 'install') | Write-Host
@@ -177,11 +177,12 @@ try {
     if ($earlier -and -not $Uninstall) { Write-Host 'Your earlier install is unchanged.' }
     exit 1
 } finally {
-    if (-not $Uninstall) {
-        $null = Remove-Unused $root
-        # An install into another folder leaves nothing in the old one.
-        if ($earlier -and $earlier -ne (Get-InstalledEnvironment) -and [IO.Path]::GetFileName($earlier) -match $OwnFolders) {
-            $null = Remove-Unused ([IO.Path]::GetDirectoryName($earlier))
+    if (-not $Uninstall) { $null = Remove-Unused $root }
+    # The setting was the only record of an earlier install in another folder.
+    if ($earlier -and [IO.Path]::GetFileName($earlier) -match $OwnFolders) {
+        $earlierRoot = [IO.Path]::GetDirectoryName($earlier)
+        if ($earlierRoot -ne $root) {
+            Remove-Unused $earlierRoot | ForEach-Object { Write-Host "Once Excel is closed, delete $_." }
         }
     }
 }

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from sheetfit.formulas import Area, CellError, Place, Range, evaluate
@@ -40,6 +41,36 @@ def test_a_first_row_of_years_is_refused_until_told():
     assert "header=true" in slope(y, x).reason
     assert slope(y, x, "header=true") == digits14(SLOPE)
     assert slope(y, x, "header=false") != pytest.approx(SLOPE)
+
+
+@pytest.mark.parametrize("tops", [(46081.0, 46053.0), (202602.0, 202601.0)])
+def test_a_first_row_of_dates_is_refused_until_told(tops):
+    y, x = [tops[0], 52.0, 61.0, 83.0], [tops[1], 10.0, 20.0, 35.0]
+    assert "header=true" in slope(y, x).reason
+    assert slope(y, x, "header=true") == slope(y[1:], x[1:])
+
+
+def test_consecutive_years_are_refused_even_among_like_values():
+    assert "header=true" in slope([2026.0, 1560.0, 2490.0, 3390.0], [2025.0, *SQFT[2:]]).reason
+
+
+def test_weights_and_other_sheets_must_line_up_too():
+    y, x = Range([area(PRICE, 2, 2)]), Range([area(SQFT, 2, 1)])
+    headed = ["Size", *SQFT[:-1]]
+    for arguments in [
+        (y, x, None, Range([area(headed, 1, 3)])),
+        (y, Range([area(headed, 2, 1, sheet="Other")])),
+        (
+            Range([area(["Price", *PRICE], 1, 2, WHOLE)]),
+            Range([area([None, *headed], 1, 5, WHOLE)]),
+        ),
+    ]:
+        assert "both with their headers" in evaluate("LR_SLOPE", *arguments).reason
+
+
+def test_numpy_input():
+    assert evaluate("LR_SLOPE", np.array(PRICE), np.array(SQFT)) == digits14(SLOPE)
+    assert slope(["Price", *PRICE], ["Size", *np.array(SQFT, dtype=int)]) == digits14(SLOPE)
 
 
 def test_numbers_that_only_resemble_years_are_data():

@@ -61,6 +61,20 @@ def test_subtotals_of_a_profit_that_changes_sign():
     assert slope(by_quarter(rows)) == plain_slope(rows)
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_an_average_does_not_hide_the_total(sign):
+    rows = sign * MONTHS
+    total, average = rows.sum(axis=0), rows.mean(axis=0)
+    assert slope([*rows, total, average]) == plain_slope(rows)
+    assert "totals=skip" in slope([*rows, average, total]).reason
+    assert slope([*rows, average, total], "totals=skip") == plain_slope(rows)
+
+
+def test_rows_to_predict_do_not_hide_the_total():
+    y, x = column(*PRICE, sum(PRICE), None), column(*SQFT, sum(SQFT), 1300.0)
+    assert evaluate("LR_SLOPE", y, x) == digits14(SLOPE)
+
+
 def test_a_total_of_round_numbers_below_a_blank_row():
     y, x = column("Price", *PRICE, None, sum(PRICE)), column("Size", *SQFT, None, sum(SQFT))
     assert evaluate("LR_SLOPE", y, x) == digits14(SLOPE)

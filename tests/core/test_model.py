@@ -69,6 +69,7 @@ def test_a_data_frame_names_the_terms_and_is_matched_by_name():
     model = fit(1 + 2 * frame.a - frame.b, frame)
     assert model.terms == ("Intercept", "a", "b")
     assert_allclose(model.predict(pd.DataFrame({"b": [1], "a": [10]})), [20])
+    assert_allclose(model.predict(pd.Series({"b": 1, "a": 10})), [20])
     with pytest.raises(FitError, match="must have the columns"):
         model.predict(pd.DataFrame({"b": [1], "c": [10]}))
 

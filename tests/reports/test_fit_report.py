@@ -115,6 +115,8 @@ def test_calc_answers_a_typed_value_without_the_add_in(intercept, tmp_path):
             ("", "d-mmm"),
             "week that passes goes with an average increase of 14 ",
         ),
+        (PRICE, SQFT, ('"HK$"#,##0', ""), "increase of HK$164 in"),
+        ([1 / 24, 2 / 24, 3 / 24], [1, 2, 3], ("[h]:mm", ""), "increase of 60 minutes in"),
         ([5, 1, 4, 2, 6], SQFT, ("", ""), "The data shows no clear link"),
     ],
 )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sheetfit.cells.alignment import require_lined_up
 from sheetfit.cells.errors import NUM, VALUE, RefusalError, quoted
 from sheetfit.cells.headers import find_header, term_names
 from sheetfit.cells.numbers import Numbers, read_numbers
@@ -66,7 +67,7 @@ def read_dataset(
         _require_numbers(y_strip, y, start)
         for strip, column in zip(x_strips, xs, strict=True):
             _require_numbers(strip, column, start)
-        _require_one_table([y_strip, *x_strips], start, header, used, empty)
+        _require_one_table([y_strip, *x_strips], header, used, empty, ~(has_y | y.blanks))
         if options.blanks == "auto":
             _require_few_blanks(x_strips, xs, has_y, start)
 
@@ -107,14 +108,18 @@ def _require_numbers(strip: Strip, column: Numbers, start: int) -> None:
 
 
 def _require_one_table(
-    strips: Sequence[Strip], start: int, header: int | None, used: Mask, empty: Mask
+    strips: Sequence[Strip], header: int | None, used: Mask, empty: Mask, text_in_y: Mask
 ) -> None:
-    """Different headers after a blank row begin another table, which must not join this one."""
+    """Different headers near a blank row begin another table, which must not join this one."""
+    start = 0 if header is None else header + 1
     names = None if header is None else [name_of(strip.cell(header)) for strip in strips]
-    for row in (np.flatnonzero(empty[:-2] & ~used[1:-1] & ~empty[1:-1] & used[2:]) + 1).tolist():
+    # Rows between the same two used rows have the same number here.
+    stretch = used.cumsum()
+    is_break = np.isin(stretch, stretch[empty]) & (stretch > 0) & (stretch < used.sum())
+    for row in np.flatnonzero(is_break & text_in_y).tolist():
         cells = [strip.cell(start + row) for strip in strips]
         is_header = all(map(is_label, cells)) and len(set(cells)) == len(cells)
-        if is_header and list(map(name_of, cells)) != names and used[:row].any():
+        if is_header and list(map(name_of, cells)) != names:
             raise RefusalError(
                 VALUE,
                 f"Another table seems to start at {strips[0].describe(start + row)}, under "
@@ -164,6 +169,7 @@ def _read_weights(weights: Argument, y_strip: Strip, start: int, stop: int) -> F
         )
     if next(strip.filled(), None) is None:
         raise RefusalError(VALUE, "weights is empty; fill it in, or leave that argument out.")
+    require_lined_up(y_strip, [strip], max(start - 1, 0))
     column = read_numbers(strip, start, stop)
     _require_numbers(strip, column, start)
     for row in np.flatnonzero(column.values < 0)[:1].tolist():

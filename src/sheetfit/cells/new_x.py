@@ -8,6 +8,7 @@ from sheetfit.cells.headers import first_filled
 from sheetfit.cells.names import find_name
 from sheetfit.cells.numbers import read_numbers
 from sheetfit.cells.options import Options
+from sheetfit.cells.periods import is_period
 from sheetfit.cells.ranges import Argument, Range, as_range, is_number
 from sheetfit.cells.rows import Rows, extent, predictor_matrix
 from sheetfit.cells.strips import Strip, new_strips
@@ -36,6 +37,12 @@ def _arrange(cells: Range, data: Dataset, options: Options) -> tuple[list[Strip]
     if strips and header is not None and data.rows.header is not None and strips[0].length > 1:
         names = [name_of(strip.cell(header)) for strip in strips]
         if tuple(names) != data.x_names:
+            if len(strips) == count == 1 and name_key(names[0]) != name_key(data.x_names[0]):
+                raise RefusalError(
+                    VALUE,
+                    f"new_x is headed {quoted(names[0])} but known_x {quoted(data.x_names[0])}; "
+                    "use the same header, or select new_x without one.",
+                )
             strips = [strips[find_name(name, names, "column of new_x")] for name in data.x_names]
         return strips, header
     if by_position is None:
@@ -47,12 +54,15 @@ def _arrange(cells: Range, data: Dataset, options: Options) -> tuple[list[Strip]
 
 
 def _header(strips: Sequence[Strip], data: Dataset) -> int | None:
-    """The first filled row, if it holds labels and no numbers, or repeats known_x's header."""
+    """The first filled row, if it holds labels and no numbers, or is like known_x's header."""
     index = first_filled(strips)
     if index is None:
         return None
     row = [strip.cell(index) for strip in strips]
     if any(map(is_label, row)) and not any(map(is_number, row)):
         return index
-    repeats = set(map(name_key, data.x_names)) <= {name_key(name_of(cell)) for cell in row}
-    return index if repeats and data.rows.header is not None and strips[0].length > 1 else None
+    if data.rows.header is None or strips[0].length == 1:
+        return None
+    known = [strip.cell(data.rows.header) for strip in data.x_strips]
+    is_like_known = set(known) <= set(row) or all(map(is_period, [*known, *row]))
+    return index if is_like_known else None

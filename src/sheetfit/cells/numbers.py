@@ -32,7 +32,7 @@ def read_numbers(strip: Strip, start: int, stop: int) -> Numbers:
 def _number_or_gap(cell: Cell, strip: Strip, index: int) -> float:
     if is_word(cell) or cell == CellError(NA):
         return np.nan
-    if isinstance(cell, int | float) and is_number(cell) and np.isfinite(cell):
+    if is_number(cell) and np.isfinite(cell):
         return cell
     code, found, advice = _fault(cell)
     raise RefusalError(code, f"The cell at {strip.describe(index)} holds {found}; {advice}.")

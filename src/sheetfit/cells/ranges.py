@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
+
+import numpy as np
 
 from sheetfit.cells.errors import VALUE, CellError, RefusalError
 
@@ -49,6 +51,8 @@ def as_range(value: Argument, argument: str) -> Range:
     """A bare value is one cell, and a flat list is one row."""
     if isinstance(value, Range):
         return value
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
     rows: Any = value if isinstance(value, list | tuple) else [value]
     if not rows or not isinstance(rows[0], list | tuple):
         rows = [rows]
@@ -61,8 +65,8 @@ def as_range(value: Argument, argument: str) -> Range:
     return Range([Area(rows, len(rows), widths.pop())])
 
 
-def is_number(cell: object) -> bool:
-    return isinstance(cell, int | float) and not isinstance(cell, bool)
+def is_number(cell: object) -> TypeGuard[float]:
+    return isinstance(cell, int | float | np.number) and not isinstance(cell, bool)
 
 
 def is_blank(cell: object) -> bool:

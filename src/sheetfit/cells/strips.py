@@ -49,7 +49,7 @@ class Strip:
     def number_format(self) -> str:
         formats = self.areas[0].number_formats
         candidates = formats if self.across else formats[self.lane : self.lane + 1]
-        return next(filter(None, candidates), "General")
+        return next((code for code in candidates if code not in ("", "@")), "General")
 
     def cell(self, index: int) -> Cell:
         area, down, right = self._find(index)

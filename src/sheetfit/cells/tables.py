@@ -1,5 +1,6 @@
 """Finding the table in a whole sheet or file, where nobody has selected y and x."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,8 @@ from sheetfit.cells.text import is_label, looks_like_date, looks_numeric, name_o
 
 # The header and the kinds of column are judged from this many rows.
 SAMPLE_ROWS = 500
+# A row of these under the header is not the header.
+_UNIT = re.compile(r"\s*(\(.*\)|\[.*\]|USD|EUR|GBP|[km]?[$€£%][km]?)\s*")
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,7 @@ def _header_row(rows: Sequence[Sequence[Cell]], data_rows: Sequence[int]) -> int
     limit = data_rows[2] if len(data_rows) > 2 else first_row
     best, most = None, 0
     for index, row in enumerate(rows[:limit]):
-        labels = len(set(filter(is_label, row)))
+        labels = len({cell for cell in row if is_label(cell) and not _UNIT.fullmatch(str(cell))})
         if labels > max(most, 1) or (labels == max(most, 1) and index <= first_row):
             best, most = index, labels
     return best

@@ -4,8 +4,8 @@ import re
 
 from sheetfit.cells.ranges import Cell
 
-_GAP_MARKS = frozenset(
-    {"na", "nan", "nd", "nm", "nil", "none", "null", "missing", "unknown", "tba", "tbc", "tbd"}
+_GAP_MARKS = re.compile(
+    r"n[adm]|nan|nil|none|null|missing|unknown|pending|tb[acd]|nodata|nota(vail|pplic)able"
 )
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -45,7 +45,7 @@ def is_label(cell: Cell) -> bool:
     if not isinstance(cell, str) or looks_numeric(cell):
         return False
     letters = "".join(filter(str.isalnum, cell)).casefold()
-    return letters not in _GAP_MARKS and (
+    return not _GAP_MARKS.fullmatch(letters) and (
         bool(letters) or cell.strip() in ("%", "#", "$", "€", "£")
     )
 

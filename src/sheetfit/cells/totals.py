@@ -21,6 +21,7 @@ SURE = 1e-4
 SUSPECT = 1e-3
 # Months within quarters within years within a grand total.
 MAX_LEVELS = 4
+FOOTER_ROWS = 6
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,9 @@ def find_totals(y: Floats, x: Floats) -> Totals:
     gaps = np.isnan(columns)
     columns[gaps] = 0.0
     rows = np.flatnonzero(~gaps.all(axis=0))
+    if len(rows) and gaps[0, rows[-1]]:
+        # Rows still waiting for their y come after any total.
+        rows = rows[rows <= np.flatnonzero(~gaps[0]).max(initial=-1)]
     sure: set[int] = set()
     suspect: set[int] = set()
     if len(rows) < len(y):
@@ -59,22 +63,41 @@ def find_totals(y: Floats, x: Floats) -> Totals:
 
 
 def _totals_below(columns: Floats) -> tuple[list[int], list[int]]:
-    """The sure and the suspect rows that sum rows just above them. The first column is y."""
+    """The sure and the suspect rows that sum rows above them. The first column is y."""
     last = columns.shape[1] - 1
     if last < MIN_ROWS_SUMMED:
         return [], []
-    near = is_near(columns[:, last], columns[:, :last].sum(axis=1))
-    if near.any():
-        y_chance, *x_chances = (
-            chance_of_grand_total(column) if is_close else np.inf
-            for column, is_close in zip(columns, near, strict=True)
-        )
-        # x columns often move together, so only the strongest of them counts.
-        if y_chance * min(x_chances) < SURE:
-            return [last], []
-        if y_chance < SUSPECT or min(x_chances) < SURE:
-            return [], [last]
-    return _subtotals(columns)
+    y_chance, x_chance = _grand_total_chances(columns)
+    if y_chance * x_chance < SURE:
+        return [last], []
+    if y_chance < SUSPECT or x_chance < SURE:
+        return [], [last]
+    sure, suspect = _subtotals(columns)
+    return (sure, suspect) if sure or suspect else _total_in_footer(columns)
+
+
+def _grand_total_chances(columns: Floats) -> tuple[float, float]:
+    """For y and for x. x columns often move together, so only the strongest of them counts."""
+    near = is_near(columns[:, -1], columns[:, :-1].sum(axis=1)).tolist()
+    y_chance, *x_chances = (
+        chance_of_grand_total(column) if is_close else np.inf
+        for column, is_close in zip(columns, near, strict=True)
+    )
+    return y_chance, min(x_chances)
+
+
+def _total_in_footer(columns: Floats) -> tuple[list[int], list[int]]:
+    """A grand total with rows such as Average near it. Any that it skips over are suspect."""
+    y = columns[0]
+    first = max(MIN_ROWS_SUMMED, len(y) - FOOTER_ROWS)
+    sums_above = y.cumsum()[first - 1 : -1]
+    for total, stop in (np.argwhere(is_near(y[first:, None], sums_above)) + first).tolist():
+        if stop <= total:
+            y_chance, x_chance = _grand_total_chances(columns[:, [*range(stop), total]])
+            least_alike = max(independence(x, y) for x in columns[1:])
+            if y_chance * x_chance < min(SURE * least_alike, SURE / 10):
+                return [total], list(range(stop, total))
+    return [], []
 
 
 def _subtotals(columns: Floats) -> tuple[list[int], list[int]]:

@@ -50,9 +50,14 @@ def as_matrix(values: ArrayLike, argument: str) -> Floats:
 
 
 def column_names(values: Any) -> tuple[str, ...] | None:
-    """The text labels of a DataFrame's columns or of a Series, if it has them."""
-    labels: Any = values.columns if hasattr(values, "columns") else [getattr(values, "name", None)]
-    return tuple(labels) if all(isinstance(label, str) for label in labels) else None
+    """The labels of a DataFrame's columns or of a Series, unless they are pandas' own defaults."""
+    return labels_given(
+        values.columns if hasattr(values, "columns") else [getattr(values, "name", None)]
+    )
+
+
+def labels_given(labels: Any) -> tuple[str, ...] | None:
+    return None if list(labels) in ([None], list(range(len(labels)))) else tuple(map(str, labels))
 
 
 def require_same_index(*inputs: Any) -> None:

@@ -13,6 +13,7 @@ from sheetfit.core.arrays import (
     as_matrix,
     as_vector,
     column_names,
+    labels_given,
     require_same_index,
 )
 from sheetfit.core.errors import FitError, TooLittleDataError
@@ -112,6 +113,8 @@ class Model:
             variance = (whitened**2).sum(axis=1)
             if kind == "prediction":
                 own = np.array(np.nan) if weights is None else as_vector(weights, "weights")
+                if own.size not in (1, len(variance)):
+                    raise FitError(f"new_x has {len(variance)} rows but weights has {own.size}.")
                 variance += 1 / np.where(own > 0, own, self._mean_weight)
             t = critical_t(self.level, self.degrees_of_freedom)
             margin = t * self.residual_sd * np.sqrt(variance)
@@ -122,7 +125,10 @@ class Model:
         rows = as_floats(new_x, "new_x")
         if rows.ndim < 2:
             rows = rows.reshape(-1, 1) if width == 1 else rows.reshape(1, -1)
-        names = column_names(new_x) if self._is_named and hasattr(new_x, "columns") else None
+        # A DataFrame labels its columns, and so does a Series that is one case of several x.
+        axes = getattr(new_x, "axes", ())
+        is_labelled = self._is_named and (len(axes) == 2 or (len(axes) == 1 and width > 1))
+        names = labels_given(list(axes)[-1]) if is_labelled else None
         if names is not None and names != self.predictors:
             if any(names.count(name) != 1 for name in self.predictors):
                 raise FitError(f"new_x must have the columns {self.predictors}, but has {names}.")
@@ -153,8 +159,8 @@ def fit(
         if values is not None and len(values) != rows:
             raise FitError(f"y has {rows} rows but {argument} has {len(values)}.")
     require_same_index(y, x, weights)
-    if not 0 < level < 1:
-        raise FitError(f"level must lie between 0 and 1, as in 0.95, but is {level}.")
+    if not (isinstance(level, float | np.floating) and 0 < level < 1):
+        raise FitError(f"level must lie between 0 and 1, as in 0.95, but is {level!r}.")
     if not isinstance(intercept, bool | np.bool_):
         raise FitError(f"intercept must be True or False, but is {intercept!r}.")
     if width > MAX_PREDICTORS:

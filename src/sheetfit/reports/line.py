@@ -66,11 +66,12 @@ def _add_results(page: Page, fit: Fit) -> None:
     model, level = fit.model, wording.percent(fit.model.level)
     slope, margin = float(model.slopes[0]), float(model.margins[-1])
     y, (x,) = wording.quantities(fit)
-    # Per 100% of x, a slope in y's units would read as a hundred times the sentence's figure.
-    slope_format = (Quantity("") if x.is_percent else y).estimate_format(slope, margin)
+    per = " per 100 points" if x.is_percent else " per day" if x.unit[0] else ""
+    is_ratio = x.unit == y.unit != ("", 1)
+    slope_format = (Quantity("") if is_ratio else y).estimate_format(slope, margin)
     page.panel_heading("Results")
     page.panel_row(
-        "Slope per day" if x.is_date else "Slope", slope, num_format=slope_format, bold=True
+        "Slope" if is_ratio else f"Slope{per}", slope, num_format=slope_format, bold=True
     )
     page.panel_row(f"Slope, lower {level}", slope - margin, num_format=slope_format)
     page.panel_row(f"Slope, upper {level}", slope + margin, num_format=slope_format)

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 GENERAL = "General"
 _LITERALS = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]')
-_CURRENCY = re.compile(r'\[\$([^\]"#-]+)[^\]]*\]|(?<!\[)([$€£¥₹₩])')
+_CURRENCY = re.compile(r'\[\$([^\]"#-]+)[^\]]*\]|(?<!\[)((?:(?<=")[A-Z]{1,3})?[$€£¥₹₩])')
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,21 @@ class Quantity:
         return "%" in self._codes
 
     @property
+    def unit(self) -> tuple[str, int]:
+        """What a change is counted in, and how many of those make 1 in the cell."""
+        if self.is_percent:
+            return "percentage point", 100
+        if self.is_date:
+            return "day", 1
+        return ("minute", 24 * 60) if re.search(r":[ms]", self._codes) else ("", 1)
+
+    @property
     def _codes(self) -> str:
         return _LITERALS.sub("", self.number_format).lower()
 
     def cell_format(self, decimals: int, largest: float) -> str:
         """The data's own format or, failing one, a plain one with that many decimals."""
-        if self.number_format not in (GENERAL, "@"):
+        if self.number_format != GENERAL:
             return self.number_format
         return plain_format(decimals, largest)
 
@@ -42,6 +51,8 @@ class Quantity:
             return day.isoformat()
         if self.is_percent:
             return f"{value * 100:.4g}%".replace("-", "−")
+        if self.unit[0] == "minute":
+            return self.change_text(value)
         # Small numbers get no separator unless their cells have one, as they may be years.
         separator = "," if abs(value) >= 1e4 or "," in self._codes else ""
         return self._with_currency(f"{value:{separator}.{6 if abs(value) < 1e5 else 12}g}")
@@ -56,11 +67,13 @@ class Quantity:
         before, _, after = self._with_currency("#").partition("#")
         if self.is_percent:
             return f"{digits}%"
+        if self.unit[0]:
+            return f'{digits}" days"'
         return f'"{before}"{digits}"{after}"'.replace('""', "")
 
     def change_text(self, change: float, margin: float = 0.0) -> str:
         """A difference of two values, to the digits that its `margin` of error justifies."""
-        scale = 100 if self.is_percent else 1
+        unit, scale = self.unit
         decimals = decimals_for(change * scale, margin * scale)
         if _CURRENCY.search(self.number_format) and abs(change) < 100:
             decimals = max(decimals, 2)
@@ -69,8 +82,7 @@ class Quantity:
             text = f"{change * scale:.3g}"
         elif margin == 0 and "." in text:
             text = re.sub(r"\.0*$|(?<=\.\d\d)0+$", "", text)
-        if self.is_percent or self.is_date:
-            unit = "percentage point" if self.is_percent else "day"
+        if unit:
             return f"{text.replace('-', '−')} {unit}{'' if text == '1' else 's'}"
         return self._with_currency(text)
 

@@ -6,7 +6,7 @@ Reports are kept for years, so `read_record` must go on reading every version of
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
@@ -70,7 +70,7 @@ def add_record(page: Page, source: Source, data: Dataset) -> list[Link]:
                 Link(xl_rowcol_to_cell(row, column + 1), f"=ROWS({reference})", area.height)
             )
             links.append(
-                Link(xl_rowcol_to_cell(row, column + 2), _same_numbers(area, reference), 1)
+                Link(xl_rowcol_to_cell(row, column + 2), _same_numbers(area, source.home), 1)
             )
             row += 1
     for text, place in _text_headers(data):
@@ -136,7 +136,7 @@ def _text_headers(data: Dataset) -> Iterator[tuple[str, Place]]:
             yield text, place
 
 
-def _same_numbers(area: Area, reference: str) -> str:
+def _same_numbers(area: Area, home: str) -> str:
     """Compare two checksums, of the numbers and of which cells hold one, with today's.
 
     Each cell has its own weight, so that swapped or offsetting changes don't cancel.
@@ -148,6 +148,8 @@ def _same_numbers(area: Area, reference: str) -> str:
     numbers = np.array([cell if is_number(cell) else 0.0 for cell in cells], dtype=float)
     kinds = np.array([(cell is not None) + is_number(cell) for cell in cells], dtype=float)
 
+    # Only the filled part is summed, or each edit would recalculate a million rows.
+    reference = _reference(replace(area, height=len(area.rows), width=width), home)
     position = (
         f"ROW({reference})-MIN(ROW({reference}))+(COLUMN({reference})-MIN(COLUMN({reference})))/4"
     )
@@ -160,4 +162,5 @@ def _same_numbers(area: Area, reference: str) -> str:
             (f"(1-ISBLANK({reference})+ISNUMBER({reference}))", kinds),
         )
     ]
-    return f"=IFERROR(1*AND({','.join(checks)}),0)"
+    nothing_added = f"COUNTA({_reference(area, home)})={np.count_nonzero(kinds)}"
+    return f"=IFERROR(1*AND({nothing_added},{','.join(checks)}),0)"

@@ -53,7 +53,7 @@ def finding(fit: Fit) -> str:
         period, step = _natural_period(fit.x[:, 0])
         each = f"Each {period} that passes"
     else:
-        step = _natural_step(x, float(np.ptp(fit.x)), slope * (100 if y.is_percent else 1))
+        step = _natural_step(x, float(np.ptp(fit.x)), slope * y.unit[1])
         each = f"Each increase of {x.change_text(step)} in {x.name}"
     change, margin = slope * step, float(model.margins[-1]) * step
     interval = f"{percent(model.level)} confidence interval"
@@ -72,8 +72,10 @@ def finding(fit: Fit) -> str:
 
 
 def _span(y: Quantity, change: float, margin: float) -> str:
-    low, high = (y.change_text(change + side, margin) for side in (-margin, margin))
-    return f"{low.split()[0] if y.is_percent or y.is_date else low} to {high}"
+    # A bound that is close to zero gets more digits, so that it doesn't read as zero.
+    bounds = (change - margin, change + margin)
+    low, high = (y.change_text(bound, min(margin, abs(bound)) or margin) for bound in bounds)
+    return f"{low.split()[0] if y.unit[0] else low} to {high}"
 
 
 def _natural_period(dates: Floats) -> tuple[str, float]:
@@ -85,7 +87,7 @@ def _natural_period(dates: Floats) -> tuple[str, float]:
 
 def _natural_step(x: Quantity, span: float, slope: float) -> float:
     """One unit of x, unless the data is narrower than that or its effect too small to read."""
-    step = 0.01 if x.is_percent else 1.0
+    step = 1 / x.unit[1]
     if 0 < span < step:
         return float(10 ** math.floor(math.log10(span)))
     while 0 < abs(slope) * step < 0.01 and step * 10 <= span:

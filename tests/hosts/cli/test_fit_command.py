@@ -69,6 +69,10 @@ def test_advertising(capsys):
         CLEAN.replace("\n", "\n\n"),
         "sep=;\n" + CLEAN.replace(",", ";"),
         f"House prices, by size\nFrom,2026-01-01\n\n{CLEAN}\nSource: survey 2026\n",
+        CLEAN.replace("Price\n", "Price\n(sqft),USD\n"),
+        with_first_column(
+            "Campaign", ["Search", "Average", "Average", "Total Gym", "Performance Max"]
+        ),
         CLEAN + "7700,1000000\n",
         CLEAN + "n/a,5\n900,\n",
         with_first_column("", range(5)),
@@ -97,6 +101,16 @@ def test_naming_columns(fit):
     assert "twice" in fit(text, "--y", "Price", "--x", "price")
 
 
+def test_a_column_that_starts_late_is_a_default_x_and_the_rest_are_named(fit):
+    rows = (f"{n % 7},{n - 519 if n >= 520 else ''},TRUE,{n}\n" for n in range(700))
+    result = fit("TV,New,Promo,Sales\n" + "".join(rows), "--y", "Sales", "--options", "blanks=zero")
+    assert (result["x"], result["notes"]) == (["TV", "New"], ["Columns not used: Promo."])
+
+
+def test_a_date_in_a_footer_does_not_make_a_column_of_dates(fit):
+    assert fit(CLEAN + "\nExported,2026-03-01\n")["x"] == ["Size"]
+
+
 def test_no_header_and_a_header_of_years(fit):
     assert fit(CLEAN.partition("\n")[2])["coefficients"]["X1"] == digits14(SLOPE)
     years = CLEAN.replace("Size,Price", "2025,2026")
@@ -121,6 +135,12 @@ def test_a_date_is_x_and_its_slope_is_per_day(fit):
         (CLEAN.replace(",", ";").replace("000\n", ".000\n"), "B2"),
         (with_first_column("Town", "ABCDE") + "Average,1540,200000\n", "labelled"),
         (CLEAN + "\nRooms,Rent\n1,500\n2,700\n", "Another table"),
+        (CLEAN + "\n,Costs\nRooms,Rent\n\n1,500\n2,700\n", "Another table"),
+        ("Spend;Sales\n1,200;5\n950;4\n1,800;7\n", "A2"),
+        (with_first_column("Item", ["a", "b", "c", '"24 inch', "e"]), "quotation marks"),
+        (with_first_column("Town", "ABCDE") + "Total: Account,1541,200001\n", "labelled"),
+        (CLEAN.replace("\n", ",\n") + "480,79057,Std dev\n", "labelled"),
+        (CLEAN.replace("Size,Price", "2026-01-31,2026-02-28"), "header=true"),
         ("", "two columns"),
         ("a\0b\x01" * 9, "not readable"),
     ],

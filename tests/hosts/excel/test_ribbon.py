@@ -27,6 +27,7 @@ def test_fit_line_adds_a_report_and_leaves_the_data_alone(excel, selection, tmp_
     [
         ([["Q1 review"], *HOUSES], "E3", "$F$2:$F$7", "$E$2:$E$7"),
         (list(zip(*HOUSES, strict=True)), "F1", "$E$2:$J$2", "$E$1:$J$1"),
+        ([[n or "ID", *row] for n, row in enumerate(HOUSES)], "G2", "$G$1:$G$6", "$F$1:$F$6"),
         (HOUSES, "E:F", "$F:$F", "$E:$E"),
         ([["Town", *row] for row in HOUSES], "E2", "$G$1:$G$6", "$F$1:$F$6"),
         ([[*row, row[0]] for row in HOUSES], "F2", "$F$1:$F$6", "$E$1:$E$6"),
@@ -85,6 +86,16 @@ def test_the_report_notices_a_change_and_refresh_builds_another(excel):
     assert sorted(excel.sheet_names()) == ["Fit line", "Fit line (2)", "Sheet1"]
     assert excel.figures()["Slope"] == digits14(2 * SLOPE)
     assert status(excel).startswith("Up to date")
+
+
+def test_whole_columns_take_in_rows_added_later(excel):
+    excel.select("A:B")
+    excel.press("FitLine")
+    assert status(excel).startswith("Up to date")
+    excel.fill("Sheet1!A7", [[2500, 330_000]])
+    assert status(excel).startswith("Out of date")
+    excel.press("Refresh")
+    assert excel.figures()["Rows used"] == 6
 
 
 def test_refresh_follows_cells_that_moved(excel):

@@ -120,13 +120,15 @@ def test_the_ribbon_works_through_com(seen):
 
 
 def test_a_failed_upgrade_names_its_cause_and_leaves_the_install_working(first_install, tmp_path):
+    source = tmp_path / "C# tools [1]"
+    source.mkdir()
     for name in ("install.ps1", "pyproject.toml", "requirements.lock", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, tmp_path)
-    shutil.copytree(ROOT / "src", tmp_path / "src")
-    (tmp_path / "src/sheetfit/hosts/excel/server.py").write_text("raise SystemExit(1)")
+        shutil.copy(ROOT / name, source)
+    shutil.copytree(ROOT / "src", source / "src")
+    (source / "src/sheetfit/hosts/excel/server.py").write_text("raise SystemExit(1)")
     before = installed_environment()
 
-    output = install(script=tmp_path / "install.ps1")
+    output = install(script=source / "install.ps1")
     assert "Python process exited" in output
     assert "earlier install is unchanged" in output
     assert own_folders() == [installed_environment()] == [before]

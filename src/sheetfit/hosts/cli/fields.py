@@ -15,6 +15,7 @@ _NUMBER = {
     mark: re.compile(rf"[+-]?(?:\d+(?:\{mark}\d*)?|\{mark}\d+)(?:[eE][+-]?\d+)?", re.ASCII)
     for mark in ".,"
 }
+_HUNDREDS = re.compile(r"[+-]?[1-9]\d{1,2}")
 _COULD_BE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -44,8 +45,10 @@ def _decimal_mark(fields: Sequence[str], separator: str) -> str | None:
                 unsure.add(mark)
     if not unsure:
         return "."
-    # Excel separates with semicolons where the comma is the decimal mark.
-    return "," if separator == ";" and unsure == {","} else None
+    # Excel separates with semicolons where the comma is the decimal mark, but 950 beside 1,200
+    # speaks for thousands.
+    has_hundreds = any(_HUNDREDS.fullmatch(field.strip()) for field in fields)
+    return "," if separator == ";" and unsure == {","} and not has_hundreds else None
 
 
 def _cell(field: str, mark: str | None) -> Cell:

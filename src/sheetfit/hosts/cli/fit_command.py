@@ -15,8 +15,10 @@ from sheetfit.formulas.fitting import Fit, fit_cells
 from sheetfit.hosts.cli.fields import read_fields
 from sheetfit.hosts.cli.output import as_json, as_text
 from sheetfit.hosts.cli.selection import Selection, open_sheet, select
+from sheetfit.hosts.cli.summary_rows import summary_rows
 from sheetfit.hosts.saving import save_whole
 from sheetfit.reports.fit_report import REPORT_OPTIONS, add_fit_report, workbook_in_memory
+from sheetfit.reports.wording import caveats
 
 
 def run_fit(arguments: argparse.Namespace) -> str:
@@ -39,7 +41,9 @@ def run_fit(arguments: argparse.Namespace) -> str:
         raise RefusalError(
             VALUE, f"{report} can't be written ({error.strerror}); close it, or use another -o."
         ) from None
-    return (as_json if arguments.json else as_text)(fit, new_x, report)
+    unused = [] if arguments.x else selection.unused_columns
+    notes = [f"Columns not used: {', '.join(unused)}."] * bool(unused) + caveats(fit)
+    return (as_json if arguments.json else as_text)(fit, new_x, notes, report)
 
 
 def _report_path(source: Path, named: Path | None) -> Path:
@@ -58,13 +62,12 @@ def _report_path(source: Path, named: Path | None) -> Path:
 
 
 def _refuse_summary_rows(selection: Selection, fit: Fit) -> None:
-    """A label can show what the numbers alone can't, such as a row of averages."""
-    offset = selection.table.first_row - selection.table.top - fit.data.rows.start
-    for row, label in selection.summary_rows():
-        if fit.data.used[row + offset : row + offset + 1].any():
+    first = selection.table.top + fit.data.rows.start
+    for row, label in summary_rows(selection.sheet, selection.table):
+        if row >= first and fit.data.used[row - first : row - first + 1].any():
             raise RefusalError(
                 VALUE,
-                f"Row {selection.table.first_row + row + 1} is labelled {quoted(label)}; "
+                f"Row {row + 1} is labelled {quoted(label)}; "
                 'delete it, or add --options "totals=keep" if it is data.',
             )
 

@@ -13,7 +13,7 @@ from sheetfit.hosts.cli.terminal import printable
 from sheetfit.reports import wording
 
 
-def as_text(fit: Fit, new_x: Floats, report: Path) -> str:
+def as_text(fit: Fit, new_x: Floats, notes: Sequence[str], report: Path) -> str:
     model, level = fit.model, wording.percent(fit.model.level)
     estimates = model.coefficients
     figures = np.column_stack(
@@ -37,7 +37,7 @@ def as_text(fit: Fit, new_x: Floats, report: Path) -> str:
         *_aligned([["Term", "Estimate", "Std error", f"Lower {level}", f"Upper {level}"], *terms]),
         "",
         *_aligned(quality),
-        *wording.caveats(fit),
+        *notes,
         "",
         *_prediction_lines(fit, new_x),
         f"Report: {report}",
@@ -45,7 +45,7 @@ def as_text(fit: Fit, new_x: Floats, report: Path) -> str:
     return "\n".join(map(printable, lines))
 
 
-def as_json(fit: Fit, new_x: Floats, report: Path) -> str:
+def as_json(fit: Fit, new_x: Floats, notes: Sequence[str], report: Path) -> str:
     model = fit.model
     keys = _distinct(model.terms)
 
@@ -68,7 +68,7 @@ def as_json(fit: Fit, new_x: Floats, report: Path) -> str:
         "rows_left_out": int(fit.data.left_out.sum()),
         "level": model.level,
         "predictions": predictions,
-        "notes": wording.caveats(fit),
+        "notes": notes,
         "report": str(report),
     }
     return json.dumps(result, indent=2)

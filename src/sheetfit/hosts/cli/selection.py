@@ -1,21 +1,16 @@
 """From a file and column names to the ranges that a user would have selected."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sheetfit.cells.errors import VALUE, RefusalError, quoted
 from sheetfit.cells.names import find_name
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Area, Place, Range, column_letters
+from sheetfit.cells.ranges import Area, Cell, Place, Range, column_letters, is_blank, is_number
 from sheetfit.cells.tables import SAMPLE_ROWS, Table, find_table
 from sheetfit.hosts.cli.sheets import Sheet
 from sheetfit.reports.quantities import Quantity
-
-_SUMMARY_LABEL = re.compile(
-    r"\s*(grand |sub-? ?)?(totals?|sum|average|mean)\s*:?\s*", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True)
@@ -25,15 +20,11 @@ class Selection:
     known_y: Range
     known_x: Range
 
-    def summary_rows(self) -> list[tuple[int, str]]:
-        """Rows labelled as totals or averages, counted from the first row of data."""
-        first_filled = next((i for i, name in enumerate(self.table.names) if name), 0)
-        return [
-            (row, cell)
-            for index in {0, first_filled} - set(self.table.numeric)
-            for row, cell in enumerate(self.sheet.column(index, slice(self.table.first_row, None)))
-            if isinstance(cell, str) and _SUMMARY_LABEL.fullmatch(cell)
-        ]
+    @property
+    def unused_columns(self) -> list[str]:
+        places = (area.place for area in (*self.known_y.areas, *self.known_x.areas))
+        used = {place.column - 1 for place in places if place}
+        return [name for index, name in enumerate(self.table.names) if name and index not in used]
 
 
 def open_sheet(path: Path, wanted: str | None) -> Sheet:
@@ -55,6 +46,7 @@ def open_sheet(path: Path, wanted: str | None) -> Sheet:
 def select(sheet: Sheet, y_name: str | None, x_names: Sequence[str], options: Options) -> Selection:
     sample = [sheet.column(index, slice(SAMPLE_ROWS)) for index in range(sheet.width)]
     table = find_table(sample, options.header)
+    table = _with_late_columns(sheet, table, sample)
     if len(table.numeric) < 2 and not (y_name and x_names and table.numeric):
         raise RefusalError(
             VALUE,
@@ -82,6 +74,18 @@ def select(sheet: Sheet, y_name: str | None, x_names: Sequence[str], options: Op
     return Selection(sheet, table, Range([y_area]), Range(x_areas))
 
 
+def _with_late_columns(sheet: Sheet, table: Table, sample: Sequence[Sequence[Cell]]) -> Table:
+    """A channel that starts late is blank throughout the sample, but is numeric all the same."""
+    late = [
+        index
+        for index, cells in enumerate(sample)
+        if table.names[index]
+        and all(map(is_blank, cells[table.first_row :]))
+        and any(map(is_number, sheet.column(index, slice(SAMPLE_ROWS, None))))
+    ]
+    return replace(table, numeric=tuple(sorted([*table.numeric, *late])))
+
+
 def _is_note(cells: Sequence[object]) -> bool:
     """A line under the table: no numbers, and at most one piece of text."""
     filled = [cell for cell in cells if cell is not None]
@@ -92,6 +96,10 @@ def _choose_columns(
     table: Table, formats: Sequence[str], y_name: str | None, x_names: Sequence[str]
 ) -> tuple[int, list[int]]:
     names = [name or column_letters(index + 1) for index, name in enumerate(table.names)]
+    if table.header is None and any(name[:1].isdigit() for name in (y_name or "", *x_names)):
+        raise RefusalError(
+            VALUE, 'To use a first row of numbers as names, add --options "header=true".'
+        )
     xs = [find_name(name, names, "column") for name in x_names]
     y = None if y_name is None else find_name(y_name, names, "column")
     if len({y, *xs}) <= len(xs):

@@ -13,6 +13,7 @@ class Sheet(Protocol):
     """Rows and columns count from 0 at A1. Cells are converted only for the columns asked for."""
 
     name: str
+    height: int
     width: int
 
     def column(self, index: int, rows: slice) -> list[Cell]: ...

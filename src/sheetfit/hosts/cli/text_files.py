@@ -29,25 +29,23 @@ class TextSheet:
             raise RefusalError(VALUE, f"{path.name} is not readable text; save it as CSV UTF-8.")
         try:
             self._separator = max(SEPARATORS, key=lambda mark: _rows_split_alike(text, mark))
-            self._rows = list(_reader(text, self._separator))
+            self._rows = list(_reader(text, self._separator, strict=True))
         except csv.Error as error:
             raise RefusalError(
                 VALUE, f"{path.name} can't be read as CSV ({error}); check its quotation marks."
             ) from None
-        self.width = max(map(len, self._rows), default=0)
+        self.height, self.width = len(self._rows), max(map(len, self._rows), default=0)
 
     def column(self, index: int, rows: slice) -> list[Cell]:
         fields = [row[index] if index < len(row) else "" for row in self._rows[rows]]
         return read_fields(fields, self._separator)
 
     def number_formats(self, row: int) -> Sequence[str]:
-        dated = {
-            index
-            for fields in self._rows[row : row + 20]
-            for index, field in enumerate(fields)
-            if is_iso_date(field.strip())
-        }
-        return [DATE_FORMAT if index in dated else "" for index in range(self.width)]
+        votes: Counter[int] = Counter()
+        for fields in self._rows[row : row + 20]:
+            for index, field in enumerate(map(str.strip, fields)):
+                votes[index] += 1 if is_iso_date(field) else -field[-1:].isdigit()
+        return [DATE_FORMAT if votes[index] > 0 else "" for index in range(self.width)]
 
     def require_aligned(self, header: int) -> None:
         expected = len(self._rows[header])
@@ -62,9 +60,9 @@ class TextSheet:
                 )
 
 
-def _reader(text: str, separator: str) -> Iterator[list[str]]:
+def _reader(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:
     lines = io.StringIO(text, newline="")
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _rows_split_alike(text: str, separator: str) -> int:

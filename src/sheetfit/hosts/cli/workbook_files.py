@@ -30,7 +30,7 @@ class WorkbookSheet:
                 f"{path.name} can't be read ({error}); if it opens in Excel, save a copy as .xlsx "
                 "with no password.",
             ) from None
-        self.width = len(self._rows[0]) if self._rows else 0
+        self.height, self.width = len(self._rows), len(self._rows[0]) if self._rows else 0
 
     def column(self, index: int, rows: slice) -> list[Cell]:
         return [_cell(row[index]) for row in self._rows[rows]]

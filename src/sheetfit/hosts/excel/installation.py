@@ -41,7 +41,10 @@ def uninstall() -> str:
     except PermissionError:
         raise _in_use(path) from None
     registry.forget_environment()
-    return f"Removed {path}. To remove its Python too, run install.ps1 -Uninstall."
+    return (
+        f"Removed {path}. If install.ps1 made this Python, remove that too with: "
+        f'install.ps1 -Uninstall -Folder "{Path(sys.prefix).parent}"'
+    )
 
 
 def _startup_addin() -> Path:

@@ -1,8 +1,9 @@
 """Which cells of a selection are likely to be y and x. The user confirms both."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from sheetfit.cells.ranges import SHEET_ROWS, Area, Cell, Place, Range, area_address
+from sheetfit.cells.ranges import SHEET_ROWS, Area, Cell, Place, Range, area_address, is_number
 from sheetfit.cells.tables import SAMPLE_ROWS, Table, find_table
 from sheetfit.reports.quantities import Quantity
 
@@ -49,7 +50,9 @@ def _choose(lanes: list[_Lane], table: Table, active: Place, across: bool) -> tu
     dates = {index for index, lane in enumerate(lanes) if lane.is_date}
     if not table.numeric:
         return "", ""
-    first, *others = table.candidates(dates)
+    candidates = table.candidates(dates)
+    measures = [index for index in candidates if not _counts_rows(lanes[index].cells)]
+    first, *others = measures if len(measures) >= 2 else candidates
     if not others:
         return _address(lanes[first].area, table.top, across), ""
 
@@ -61,6 +64,11 @@ def _choose(lanes: list[_Lane], table: Table, active: Place, across: bool) -> tu
     return _address(lanes[y].area, table.top, across), _address(
         lanes[first].area, table.top, across
     )
+
+
+def _counts_rows(cells: list[Cell]) -> bool:
+    """As an ID or a week number does."""
+    return all(after - before == 1 for before, after in pairwise(filter(is_number, cells)))
 
 
 def _address(area: Area, skipped: int, across: bool) -> str:

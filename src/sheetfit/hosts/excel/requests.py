@@ -50,7 +50,7 @@ def _advise(reasons: str, packed_cell: Sequence[Any], formula: str) -> Reply:
     """What Explain error says, given the reasons heard while the cell was calculated."""
     cells = unpack_argument(packed_cell)
     value = cells.areas[0].rows[0][0] if cells else None
-    if "LR_" not in formula.upper():
+    if not reasons and "LR_" not in formula.upper():
         advice = "This cell has no LR_ formula. Select one that shows an error."
     elif value == CellError("#SPILL!"):
         advice = (

@@ -1,0 +1,37 @@
+"""Ranges of the right length that would still pair the wrong rows."""
+
+from collections.abc import Sequence
+
+from sheetfit.cells.errors import VALUE, RefusalError, quoted
+from sheetfit.cells.ranges import is_blank, is_number
+from sheetfit.cells.strips import Strip
+from sheetfit.cells.text import is_label
+
+
+def require_lined_up(y: Strip, others: Sequence[Strip], top: int) -> None:
+    """`top` is the header's position or, without one, that of the first filled row."""
+    for other in others:
+        for labelled, plain in ((y, other), (other, y)):
+            row = _stray_header(labelled, plain, top)
+            if row is not None:
+                raise RefusalError(
+                    VALUE,
+                    f"{labelled.argument} has the header {quoted(labelled.cell(row))} at "
+                    f"{labelled.describe(row)}, which lines up with a number at "
+                    f"{plain.describe(row)}; select both with their headers, or both without.",
+                )
+
+
+def _stray_header(labelled: Strip, plain: Strip, top: int) -> int | None:
+    if is_blank(labelled.cell(top)) and is_label(plain.cell(top)):
+        # Whole columns whose headers stand on different rows.
+        row = next((index for index in labelled.filled() if index > top), top)
+        return row if is_label(labelled.cell(row)) and is_number(plain.cell(row)) else None
+    if not (is_label(labelled.cell(top)) and is_number(plain.cell(top))):
+        return None
+    here, there = labelled.place(top), plain.place(top)
+    if here is None or there is None:
+        return None
+    # Within one row of a sheet, it is a word for a gap, or a header beside a year.
+    is_same_row = here.column == there.column if labelled.across else here.row == there.row
+    return None if is_same_row and here.sheet == there.sheet else top

@@ -1,0 +1,48 @@
+"""A first row of years or dates, which may be headers though it holds numbers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sheetfit.cells.ranges import Cell, is_number
+from sheetfit.cells.strips import Strip
+from sheetfit.core.arrays import Floats
+
+YEARS = (1900, 2100)
+# Date serials from 1990 to 2050, then 202501 and 20250131; and how far apart two headers may be.
+_OTHER_PERIODS = {(32874, 55153): 1500, (199001, 205012): 500, (19900101, 20501231): 50000}
+
+
+def is_period(cell: Cell) -> bool:
+    return is_number(cell) and any(
+        _all_within(np.array([cell]), span) for span in (YEARS, *_OTHER_PERIODS)
+    )
+
+
+def is_row_of_periods(strips: Sequence[Strip], row: int) -> bool:
+    if not is_period(strips[0].cell(row)):
+        return False
+    numeric = [strip for strip in strips if is_number(strip.cell(row))]
+    tops = np.array([strip.numbers[row] for strip in numeric])
+    belows = [below[np.isfinite(below)] for below in (s.numbers[row + 1 :] for s in numeric)]
+    if not all(map(len, belows)):
+        return False
+    apart = list(map(_stands_apart, tops, belows))
+    if _all_within(tops, YEARS):
+        is_a_run = len(tops) > 1 and (np.diff(np.sort(tops)) == 1).all()
+        return (any(apart) or is_a_run) and not any(_all_within(below, YEARS) for below in belows)
+    return any(apart) and any(
+        _all_within(tops, span) and 0 < np.ptp(tops) <= reach
+        for span, reach in _OTHER_PERIODS.items()
+        if not any(_all_within(below, span) for below in belows)
+    )
+
+
+def _stands_apart(top: float, below: Floats) -> bool:
+    low, high = float(below.min()), float(below.max())
+    reach = (high - low) / 2
+    return top < max(low - reach, low / 3) or top > high + reach
+
+
+def _all_within(values: Floats, span: tuple[int, int]) -> bool:
+    return bool(span[0] <= values.min() and values.max() <= span[1] and (values % 1 == 0).all())
