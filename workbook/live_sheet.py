@@ -6,6 +6,7 @@ import numpy as np
 from xlsxwriter.utility import xl_range
 
 from sheetfit.formulas import evaluate
+from sheetfit.formulas.catalog import as_rows
 from sheetfit.reports import charts
 from sheetfit.reports.page import (
     BLUE,
@@ -45,8 +46,7 @@ def _write(
     page: Page, example: Example, at: tuple[int, int], name: str, style: Any, *new_x: Any
 ) -> None:
     """A formula with its result stored. `new_x` is a reference and the values that it holds."""
-    result = evaluate(name, example.column(1), example.column(0), *new_x[1:])
-    rows = result if isinstance(result, list) else [[result]]
+    rows = as_rows(evaluate(name, example.column(1), example.column(0), *new_x[1:]))
     row, column = at
     formula = f"={name}({','.join([RANGES, *new_x[:1]])})"
     last = (row + len(rows) - 1, column + len(rows[0]) - 1)

@@ -4,14 +4,15 @@ import json
 import os
 import shutil
 import subprocess
-from pathlib import Path
 
 import openpyxl
 import pytest
 
+from tests.support.data import ROOT
+
 
 def _program(name):
-    tools = Path(__file__).parents[2] / ".ci" / "node_modules" / ".bin"
+    tools = ROOT / ".ci" / "node_modules" / ".bin"
     found = shutil.which(name, path=f"{tools}{os.pathsep}{os.environ['PATH']}")
     return found or pytest.skip(f"{name} is not installed; .ci/run installs it")
 

@@ -4,6 +4,8 @@ import importlib
 
 from pyopenvba.interpreter._values import EMPTY, VBAArray, VBAErrorValue, VBAInt, error
 
+from tests.support.excel import vba_array
+
 ENVIRONMENT = r"C:\Users\Zoë Example\SheetFit"
 
 
@@ -35,7 +37,7 @@ class StandInDll:
         rows = getattr(importlib.import_module(module), function)(*_to_python(arguments))
         if len(rows) == 1:
             items = list(map(_to_vba, rows[0]))
-            return items[0] if len(items) == 1 else VBAArray([(0, len(items) - 1)], items=items)
+            return items[0] if len(items) == 1 else vba_array(items)
         by_column = [_to_vba(cell) for column in zip(*rows, strict=True) for cell in column]
         return VBAArray([(0, len(rows) - 1), (0, len(rows[0]) - 1)], items=by_column)
 

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-ROOT = Path(__file__).parents[2]
+from tests.support.data import ROOT
+
 HOME = Path(os.environ.get("SHEETFIT_WINE_HOME", Path.home() / ".cache" / "sheetfit-wine"))
 UV_VERSION = "0.14.0"
 PYTHON = HOME / "python" / "python.exe"

@@ -7,13 +7,13 @@ import numpy as np
 
 from sheetfit.cells.alignment import require_lined_up
 from sheetfit.cells.errors import NUM, VALUE, RefusalError, quoted
-from sheetfit.cells.headers import find_header, term_names
+from sheetfit.cells.headers import data_start, find_header, header_names
 from sheetfit.cells.numbers import Numbers, read_numbers
 from sheetfit.cells.options import Options
 from sheetfit.cells.ranges import Argument, as_range
 from sheetfit.cells.rows import Rows, extent, predictor_matrix
 from sheetfit.cells.strips import Strip, outcome_strip, strips_beside
-from sheetfit.cells.text import is_label, is_word, name_of
+from sheetfit.cells.text import is_label, is_word
 from sheetfit.cells.totals import find_totals
 from sheetfit.core.arrays import Floats, Mask
 
@@ -52,9 +52,11 @@ def read_dataset(
     y_cells = as_range(known_y, "known_y")
     y_strip = outcome_strip(y_cells)
     x_strips = strips_beside(y_strip, as_range(known_x, "known_x"), "known_x")
+    strips = [y_strip, *x_strips]
     header = find_header(y_strip, x_strips, options.header)
-    start = 0 if header is None else header + 1
-    stop = max(start, extent([y_strip, *x_strips]))
+    y_name, *x_names = header_names(strips, header)
+    start = data_start(header)
+    stop = max(start, extent(strips))
 
     y = read_numbers(y_strip, start, stop)
     xs = [read_numbers(strip, start, stop) for strip in x_strips]
@@ -64,10 +66,9 @@ def read_dataset(
     empty = np.zeros(len(used), dtype=bool)
     if not used.all():
         empty = np.logical_and.reduce([y.blanks, *(column.blanks for column in xs)])
-        _require_numbers(y_strip, y, start)
-        for strip, column in zip(x_strips, xs, strict=True):
+        for strip, column in zip(strips, [y, *xs], strict=True):
             _require_numbers(strip, column, start)
-        _require_one_table([y_strip, *x_strips], header, used, empty, ~(has_y | y.blanks))
+        _require_one_table(strips, header, used, empty, ~(has_y | y.blanks))
         if options.blanks == "auto":
             _require_few_blanks(x_strips, xs, has_y, start)
 
@@ -79,8 +80,8 @@ def read_dataset(
     return Dataset(
         y_strip=y_strip,
         x_strips=x_strips,
-        y_name=name_of(None if header is None else y_strip.cell(header)) or "y",
-        x_names=term_names(x_strips, header),
+        y_name=y_name or "y",
+        x_names=tuple(name or f"X{number}" for number, name in enumerate(x_names, start=1)),
         y=y.values,
         rows=Rows(x, header, y_strip),
         weights=row_weights,
@@ -111,15 +112,14 @@ def _require_one_table(
     strips: Sequence[Strip], header: int | None, used: Mask, empty: Mask, text_in_y: Mask
 ) -> None:
     """Different headers near a blank row begin another table, which must not join this one."""
-    start = 0 if header is None else header + 1
-    names = None if header is None else [name_of(strip.cell(header)) for strip in strips]
+    start, names = data_start(header), header_names(strips, header)
     # Rows between the same two used rows have the same number here.
     stretch = used.cumsum()
     is_break = np.isin(stretch, stretch[empty]) & (stretch > 0) & (stretch < used.sum())
     for row in np.flatnonzero(is_break & text_in_y).tolist():
         cells = [strip.cell(start + row) for strip in strips]
         is_header = all(map(is_label, cells)) and len(set(cells)) == len(cells)
-        if is_header and list(map(name_of, cells)) != names:
+        if is_header and header_names(strips, start + row) != names:
             raise RefusalError(
                 VALUE,
                 f"Another table seems to start at {strips[0].describe(start + row)}, under "
@@ -160,7 +160,7 @@ def _total_rows(
     return tuple(sorted(totals.sure | totals.suspect))
 
 
-def _read_weights(weights: Argument, y_strip: Strip, start: int, stop: int) -> Floats | None:
+def _read_weights(weights: Argument, y_strip: Strip, start: int, stop: int) -> Floats:
     cells = as_range(weights, "weights")
     strip, *others = strips_beside(y_strip, cells, "weights")
     if others:
@@ -172,7 +172,8 @@ def _read_weights(weights: Argument, y_strip: Strip, start: int, stop: int) -> F
     require_lined_up(y_strip, [strip], max(start - 1, 0))
     column = read_numbers(strip, start, stop)
     _require_numbers(strip, column, start)
-    for row in np.flatnonzero(column.values < 0)[:1].tolist():
+    if (negative := column.values < 0).any():
+        row = int(negative.argmax())
         raise RefusalError(
             NUM, f"The weight at {strip.describe(start + row)} is negative; use zero or more."
         )

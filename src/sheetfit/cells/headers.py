@@ -33,9 +33,13 @@ def find_header(y: Strip, xs: Sequence[Strip], told: bool | None) -> int | None:
     return None
 
 
-def term_names(xs: Sequence[Strip], header: int | None) -> tuple[str, ...]:
-    given = [name_of(None if header is None else x.cell(header)) for x in xs]
-    return tuple(name or f"X{number}" for number, name in enumerate(given, start=1))
+def data_start(header: int | None) -> int:
+    return 0 if header is None else header + 1
+
+
+def header_names(strips: Sequence[Strip], header: int | None) -> list[str]:
+    """Empty where a strip has none."""
+    return ["" if header is None else name_of(strip.cell(header)) for strip in strips]
 
 
 def first_filled(strips: Sequence[Strip]) -> int | None:

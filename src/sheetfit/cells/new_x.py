@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sheetfit.cells.dataset import Dataset
 from sheetfit.cells.errors import NA, VALUE, RefusalError, quoted
-from sheetfit.cells.headers import first_filled
+from sheetfit.cells.headers import data_start, first_filled, header_names
 from sheetfit.cells.names import find_name
 from sheetfit.cells.numbers import read_numbers
 from sheetfit.cells.options import Options
@@ -12,12 +12,12 @@ from sheetfit.cells.periods import is_period
 from sheetfit.cells.ranges import Argument, Range, as_range, is_number
 from sheetfit.cells.rows import Rows, extent, predictor_matrix
 from sheetfit.cells.strips import Strip, new_strips
-from sheetfit.cells.text import is_label, name_key, name_of
+from sheetfit.cells.text import is_label, name_key
 
 
 def read_new_x(new_x: Argument, data: Dataset, options: Options) -> Rows:
     strips, header = _arrange(as_range(new_x, "new_x"), data, options)
-    start, guide = 0 if header is None else header + 1, strips[0]
+    start, guide = data_start(header), strips[0]
     if guide.length == start:
         raise RefusalError(
             VALUE, f"new_x holds only the text {quoted(guide.cell(0))}; give it a number."
@@ -35,7 +35,7 @@ def _arrange(cells: Range, data: Dataset, options: Options) -> tuple[list[Strip]
     strips = by_position or new_strips(cells, across, None)
     header = None if strips is None or options.header is False else _header(strips, data)
     if strips and header is not None and data.rows.header is not None and strips[0].length > 1:
-        names = [name_of(strip.cell(header)) for strip in strips]
+        names = header_names(strips, header)
         if tuple(names) != data.x_names:
             if len(strips) == count == 1 and name_key(names[0]) != name_key(data.x_names[0]):
                 raise RefusalError(

@@ -14,9 +14,8 @@ _OTHER_PERIODS = {(32874, 55153): 1500, (199001, 205012): 500, (19900101, 205012
 
 
 def is_period(cell: Cell) -> bool:
-    return is_number(cell) and any(
-        _all_within(np.array([cell]), span) for span in (YEARS, *_OTHER_PERIODS)
-    )
+    spans = (YEARS, *_OTHER_PERIODS)
+    return is_number(cell) and any(low <= cell <= high for low, high in spans) and cell % 1 == 0
 
 
 def is_row_of_periods(strips: Sequence[Strip], row: int) -> bool:

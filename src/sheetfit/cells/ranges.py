@@ -78,10 +78,10 @@ def column_letters(column: int) -> str:
     return (column_letters(rest) if rest else "") + chr(ord("A") + letter)
 
 
-def cell_address(place: Place, down: int, right: int) -> str:
+def cell_address(place: Place) -> str:
     """An address to show in a message."""
     sheet = place.sheet if re.fullmatch(r"\w*", place.sheet) else f"'{place.sheet}'"
-    return f"{sheet}{'!' if sheet else ''}{column_letters(place.column + right)}{place.row + down}"
+    return f"{sheet}{'!' if sheet else ''}{column_letters(place.column)}{place.row}"
 
 
 def area_address(area: Area) -> str:

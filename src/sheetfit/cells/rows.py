@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sheetfit.cells.headers import data_start
 from sheetfit.cells.numbers import Numbers
 from sheetfit.cells.options import Options
 from sheetfit.cells.strips import Strip
@@ -21,7 +22,7 @@ class Rows:
 
     @property
     def start(self) -> int:
-        return 0 if self.header is None else self.header + 1
+        return data_start(self.header)
 
     @property
     def blank_rows_below(self) -> int:

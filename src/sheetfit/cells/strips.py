@@ -71,10 +71,10 @@ class Strip:
 
     def describe(self, index: int) -> str:
         """How a message names one of the cells."""
-        area, down, right = self._find(index)
-        if area.place is None:
-            return f"row {down + 1}, column {right + 1} of {self.argument}"
-        return cell_address(area.place, down, right)
+        if place := self.place(index):
+            return cell_address(place)
+        _, down, right = self._find(index)
+        return f"row {down + 1}, column {right + 1} of {self.argument}"
 
     def _find(self, index: int) -> tuple[Area, int, int]:
         for area in self.areas:

@@ -92,10 +92,8 @@ class Model:
 
     def predict(self, new_x: ArrayLike) -> Floats:
         """One prediction for each row; NaN for a row with a gap."""
-        slopes = np.where(np.isnan(self.slopes), 0.0, self.slopes)
         with np.errstate(all="ignore"):
-            rises: Floats = (self._offsets(new_x) * slopes).sum(axis=1)
-            return self._solution.y_at_origin + rises
+            return self._predict_at(self._offsets(new_x))
 
     def interval(
         self, new_x: ArrayLike, kind: IntervalKind = "prediction", weights: ArrayLike | None = None
@@ -107,9 +105,11 @@ class Model:
         """
         if kind not in ("prediction", "mean"):
             raise FitError(f'kind must be "prediction" or "mean", not {kind!r}.')
-        whitener, predictions = self._solution.whitener, self.predict(new_x)
+        whitener = self._solution.whitener
         with np.errstate(all="ignore"):
-            whitened = self._offsets(new_x) @ whitener[:, 1:].T + whitener[:, 0]
+            offsets = self._offsets(new_x)
+            predictions = self._predict_at(offsets)
+            whitened = offsets @ whitener[:, 1:].T + whitener[:, 0]
             variance = (whitened**2).sum(axis=1)
             if kind == "prediction":
                 own = np.array(np.nan) if weights is None else as_vector(weights, "weights")
@@ -119,6 +119,11 @@ class Model:
             t = critical_t(self.level, self.degrees_of_freedom)
             margin = t * self.residual_sd * np.sqrt(variance)
             return np.column_stack([predictions, predictions - margin, predictions + margin])
+
+    def _predict_at(self, offsets: Floats) -> Floats:
+        slopes = np.where(np.isnan(self.slopes), 0.0, self.slopes)
+        rises: Floats = (offsets * slopes).sum(axis=1)
+        return self._solution.y_at_origin + rises
 
     def _offsets(self, new_x: ArrayLike) -> Floats:
         width = len(self.predictors)

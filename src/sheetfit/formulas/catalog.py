@@ -65,6 +65,10 @@ def evaluate(name: str, *arguments: Argument) -> Result:
     return result
 
 
+def as_rows(result: Result) -> list[list[Value]]:
+    return result if isinstance(result, list) else [[result]]
+
+
 def _call(function: Function, arguments: tuple[Argument, ...]) -> Result:
     if len(arguments) > len(function.arguments):
         raise RefusalError(VALUE, f"{function.name} takes only {', '.join(function.arguments)}.")

@@ -1,8 +1,6 @@
 """A fit as a finished sheet."""
 
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -21,11 +19,9 @@ REPORT_OPTIONS = (*FIT_OPTIONS, "level")
 LARGEST_NUMBER = 1e100
 
 
-@contextmanager
-def workbook_in_memory(buffer: io.BytesIO, date1904: bool = False) -> Iterator[Any]:
+def workbook_in_memory(buffer: io.BytesIO, date1904: bool = False) -> Any:
     """A workbook that leaves none of the user's data in temporary files."""
-    with xlsxwriter.Workbook(buffer, {"in_memory": True, "date_1904": date1904}) as book:
-        yield book
+    return xlsxwriter.Workbook(buffer, {"in_memory": True, "date_1904": date1904})
 
 
 def add_fit_report(

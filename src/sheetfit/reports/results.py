@@ -1,10 +1,21 @@
-"""The figures that every fit's panel shows."""
+"""The figures that every fit shows."""
 
+import numpy as np
+
+from sheetfit.core.model import Model
 from sheetfit.formulas.fitting import Fit
 from sheetfit.reports.page import Page
-from sheetfit.reports.wording import quantities
+from sheetfit.reports.wording import percent, quantities
 
 P_VALUE_FORMAT = '[<0.001]"< 0.001";0.000'
+
+
+def term_table(model: Model) -> tuple[list[str], list[list[float]]]:
+    """The headings, and for each term the figures under all but the first."""
+    level, estimates, margins = percent(model.level), model.coefficients, model.margins
+    columns = [estimates, model.standard_errors, estimates - margins, estimates + margins]
+    headings = ["Term", "Estimate", "Std error", f"Lower {level}", f"Upper {level}"]
+    return headings, np.column_stack(columns).tolist()
 
 
 def add_quality_rows(page: Page, fit: Fit) -> None:

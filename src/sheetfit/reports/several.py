@@ -8,7 +8,7 @@ from sheetfit.formulas.fitting import Fit
 from sheetfit.reports import charts, wording
 from sheetfit.reports.page import HEADING, RULED, Page
 from sheetfit.reports.quantities import Quantity
-from sheetfit.reports.results import add_quality_rows
+from sheetfit.reports.results import add_quality_rows, term_table
 
 
 def draw_several_report(page: Page, fit: Fit) -> list[str]:
@@ -44,13 +44,13 @@ def _add_chart(page: Page, fit: Fit) -> int:
 
 
 def _add_terms(page: Page, fit: Fit) -> None:
-    model, level = fit.model, wording.percent(fit.model.level)
-    page.table_row(["Term", "Estimate", "Std error", f"Lower {level}", f"Upper {level}"], **HEADING)
-    figures = np.column_stack([model.coefficients, model.standard_errors, model.margins])
-    for term, (estimate, error, margin) in zip(model.terms, figures.tolist(), strict=True):
+    model = fit.model
+    headings, rows = term_table(model)
+    page.table_row(headings, **HEADING)
+    for term, figures, margin in zip(model.terms, rows, model.margins.tolist(), strict=True):
+        estimate = figures[0]
         shown_as = (
             "General" if math.isnan(estimate) else Quantity(term).estimate_format(estimate, margin)
         )
-        cells = [term, estimate, error, estimate - margin, estimate + margin]
-        page.table_row(cells, num_format=shown_as, **RULED)
+        page.table_row([term, *figures], num_format=shown_as, **RULED)
     page.table_row([])

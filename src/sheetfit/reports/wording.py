@@ -45,7 +45,7 @@ def finding(fit: Fit) -> str:
     if len(xs) > 1:
         about = "" if model.has_intercept else " about zero"
         return (
-            f"Together, these {len(xs)} columns account for {min(model.r2, 1):.1%} of the "
+            f"Together, these {len(xs)} columns account for {model.r2:.1%} of the "
             f"variation in {y.name}{about}."
         )
     x, slope = xs[0], float(model.slopes[0])

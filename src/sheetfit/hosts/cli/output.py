@@ -5,23 +5,19 @@ import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import numpy as np
-
 from sheetfit.core.arrays import Floats
 from sheetfit.formulas.fitting import Fit
 from sheetfit.hosts.cli.terminal import printable
 from sheetfit.reports import wording
+from sheetfit.reports.results import term_table
 
 
 def as_text(fit: Fit, new_x: Floats, notes: Sequence[str], report: Path) -> str:
-    model, level = fit.model, wording.percent(fit.model.level)
-    estimates = model.coefficients
-    figures = np.column_stack(
-        [estimates, model.standard_errors, estimates - model.margins, estimates + model.margins]
-    )
+    model = fit.model
+    headings, rows = term_table(model)
     terms = [
         [term, _number(estimate), *(_number(other, 6) for other in others)]
-        for term, (estimate, *others) in zip(model.terms, figures.tolist(), strict=True)
+        for term, (estimate, *others) in zip(model.terms, rows, strict=True)
     ]
     quality = [
         ["R²", f"{model.r2:.10f}"],
@@ -34,7 +30,7 @@ def as_text(fit: Fit, new_x: Floats, notes: Sequence[str], report: Path) -> str:
         "",
         wording.finding(fit).replace("−", "-"),
         "",
-        *_aligned([["Term", "Estimate", "Std error", f"Lower {level}", f"Upper {level}"], *terms]),
+        *_aligned([headings, *terms]),
         "",
         *_aligned(quality),
         *notes,

@@ -13,6 +13,7 @@ import python_calamine as calamine
 from sheetfit.cells.errors import VALUE, CellError, RefusalError, quoted
 from sheetfit.cells.names import find_name
 from sheetfit.cells.ranges import Cell
+from sheetfit.cells.tables import SAMPLE_ROWS
 from sheetfit.hosts.cli.sheets import serial
 
 
@@ -71,7 +72,7 @@ def _choose_sheet(book: calamine.CalamineWorkbook, wanted: str | None) -> calami
 
 
 def _holds_numbers(sheet: calamine.CalamineSheet) -> bool:
-    rows = sheet.to_python(nrows=500)
+    rows = sheet.to_python(nrows=SAMPLE_ROWS)
     return sum(any(not isinstance(cell, str) for cell in row) for row in rows) >= 2
 
 

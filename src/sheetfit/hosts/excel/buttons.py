@@ -8,10 +8,9 @@ from typing import Any
 
 from sheetfit.cells.errors import RefusalError
 from sheetfit.cells.options import read_options
-from sheetfit.cells.ranges import Range
 from sheetfit.formulas.fitting import fit_cells
 from sheetfit.hosts.excel.proposal import propose
-from sheetfit.hosts.excel.wire import unpack_argument, unpack_grid
+from sheetfit.hosts.excel.wire import unpack_grid, unpack_range
 from sheetfit.reports.fit_report import REPORT_OPTIONS, add_fit_report, workbook_in_memory
 from sheetfit.reports.source import Source, add_record, read_record
 
@@ -19,11 +18,11 @@ _PREFIX = "sheetfit-report-"
 
 
 def _propose(selection: Any, active_row: int, active_column: int) -> list[str]:
-    return ["ok", *propose(_range(selection), active_row, active_column)]
+    return ["ok", *propose(unpack_range(selection), active_row, active_column)]
 
 
 def _report(known_y: Any, known_x: Any, options_text: str, home: str) -> list[str]:
-    source = Source(_range(known_y), _range(known_x), options_text, home)
+    source = Source(unpack_range(known_y), unpack_range(known_x), options_text, home)
     try:
         options = read_options(options_text, REPORT_OPTIONS, "Fit line")
     except RefusalError as refusal:
@@ -52,12 +51,6 @@ def _discard(path: str) -> list[str]:
 def _record(formulas: Any) -> list[str]:
     record = read_record(unpack_grid(formulas))
     return ["ok", record.options, *(text for pair in record.references for text in pair)]
-
-
-def _range(packed: Any) -> Range:
-    cells = unpack_argument(packed)
-    assert cells is not None
-    return cells
 
 
 BUTTON_REQUESTS: dict[str, Callable[..., list[str]]] = {

@@ -5,8 +5,8 @@ from typing import Any
 
 from sheetfit.cells.errors import VALUE, CellError, RefusalError
 from sheetfit.formulas import evaluate
-from sheetfit.formulas.catalog import Result
-from sheetfit.hosts.excel.wire import Reply, pack_result, unpack_argument
+from sheetfit.formulas.catalog import Result, as_rows
+from sheetfit.hosts.excel.wire import Reply, pack_result, unpack_range
 
 
 def answer(request: str, arguments: Sequence[Any]) -> Reply:
@@ -26,7 +26,7 @@ def answer(request: str, arguments: Sequence[Any]) -> Reply:
 
 def _result(name: str, arguments: Sequence[Any]) -> Result:
     try:
-        return evaluate(name, *map(unpack_argument, arguments))
+        return evaluate(name, *(None if a is None else unpack_range(a) for a in arguments))
     except Exception as error:
         return CellError(VALUE, _fault(error))
 
@@ -37,8 +37,7 @@ def _evaluate(name: str, arguments: Sequence[Any]) -> Reply:
 
 def _explain(name: str, arguments: Sequence[Any], row: int, column: int) -> Reply:
     """The reason for the error at that place in the result, or else for its first error."""
-    result = _result(name, arguments)
-    rows = result if isinstance(result, list) else [[result]]
+    rows = as_rows(_result(name, arguments))
     chosen = [cell for cells in rows[row : row + 1] for cell in cells[column : column + 1]]
     for cell in (*chosen, *(cell for cells in rows for cell in cells)):
         if isinstance(cell, CellError):
@@ -48,8 +47,7 @@ def _explain(name: str, arguments: Sequence[Any], row: int, column: int) -> Repl
 
 def _advise(reasons: str, packed_cell: Sequence[Any], formula: str) -> Reply:
     """What Explain error says, given the reasons heard while the cell was calculated."""
-    cells = unpack_argument(packed_cell)
-    value = cells.areas[0].rows[0][0] if cells else None
+    value = unpack_range(packed_cell).areas[0].rows[0][0]
     if not reasons and "LR_" not in formula.upper():
         advice = "This cell has no LR_ formula. Select one that shows an error."
     elif value == CellError("#SPILL!"):

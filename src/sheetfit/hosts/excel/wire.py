@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from sheetfit.cells.errors import ERROR_NUMBERS, NA, NUM, VALUE, CellError
 from sheetfit.cells.ranges import Area, Cell, Grid, Place, Range
-from sheetfit.formulas.catalog import Result, Value
+from sheetfit.formulas.catalog import Result, Value, as_rows
 
 # Always lists: xlwings takes a tuple for several results, and passes on only the first.
 Reply: TypeAlias = list[list[float | int | str]]
@@ -18,9 +18,7 @@ _CODES = {number: code for code, number in ERROR_NUMBERS.items()}
 _RETURNABLE = frozenset({"#NULL!", "#DIV/0!", VALUE, "#REF!", "#NAME?", NUM, NA})
 
 
-def unpack_argument(areas: Sequence[Sequence[Any]] | None) -> Range | None:
-    if areas is None:
-        return None
+def unpack_range(areas: Sequence[Sequence[Any]]) -> Range:
     if len(areas[0]) == 1:
         rows = unpack_grid(areas[0][0])
         return Range([Area(rows, len(rows), len(rows[0]))])
@@ -46,7 +44,7 @@ def _from_int(cell: int) -> Cell:
 
 
 def pack_result(result: Result) -> Reply:
-    rows = result if isinstance(result, list) else [[result]]
+    rows = as_rows(result)
     return [[cell if type(cell) is float else _pack_cell(cell) for cell in row] for row in rows]
 
 
