@@ -59,7 +59,7 @@ if __name__ == "__main__":
     )
     print("| --- | --- | --- | --- | --- |")
     if shared:
-        from benchmarks.peer_media import roas_with_interval
+        from benchmarks.peers.media import roas_with_interval
 
         score("pymc-marketing", roas_with_interval, everyone[:shared])
         score("LR_ROI", ours, everyone[:shared])

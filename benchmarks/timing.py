@@ -8,6 +8,26 @@ from typing import Any
 
 Contender = Callable[..., object]
 HEADING = "| Case | SheetFit | Peer's time over ours |\n| --- | --- | --- |"
+# Rounds go on for this long, making the data included, but there are always three.
+_SECONDS, _FEWEST_ROUNDS = 2.0, 3
+
+
+def medians(make: Callable[[], Any], *contenders: Contender, once: bool = False) -> list[float]:
+    """In seconds. They take turns to go first, after a round to warm up unless run only `once`."""
+    times: list[list[float]] = [[] for _ in contenders]
+
+    def play(first: int) -> None:
+        data = make()
+        for place in range(first, first + len(contenders)):
+            start = time.perf_counter()
+            contenders[place % len(contenders)](*data)
+            times[place % len(contenders)].append(time.perf_counter() - start)
+
+    play(0)
+    end = time.perf_counter() + _SECONDS
+    while not once and (len(times[0]) <= _FEWEST_ROUNDS or time.perf_counter() < end):
+        play(len(times[0]))
+    return [statistics.median(each if once else each[1:]) for each in times]
 
 
 def compare(
@@ -15,22 +35,23 @@ def compare(
     make: Callable[[], Any],
     ours: Contender,
     peers: Mapping[str, Contender],
-    rounds: int,
+    once: bool = False,
 ) -> None:
-    """Print median times. The first round only warms up."""
-    contenders = {"SheetFit": ours, **peers}
-    times: dict[str, list[float]] = {name: [] for name in contenders}
-    for _ in range(rounds + 1):
-        data = make()
-        for name, contender in contenders.items():
-            start = time.perf_counter()
-            contender(*data)
-            times[name].append(time.perf_counter() - start)
-    own, *others = (statistics.median(each[1:]) for each in times.values())
-    ratios = ", ".join(
-        f"{name} {other / own:.1f}×" for name, other in zip(peers, others, strict=True)
-    )
-    print(f"| {label} | {own * 1000:,.2f} ms | {ratios} |", flush=True)
+    own, *others = medians(make, ours, *peers.values(), once=once)
+    ratios = (f"{name} {ratio(other, own)}" for name, other in zip(peers, others, strict=True))
+    print_row(label, duration(own), ", ".join(ratios))
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
+
+
+def ratio(peer: float, own: float) -> str:
+    return f"{peer / own:.{2 if peer < own / 10 else 1}f}×"
 
 
 def peak_bytes(work: Callable[[], object]) -> int:

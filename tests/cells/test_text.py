@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from sheetfit.cells.date_text import parse_date, parse_period
 from sheetfit.cells.errors import RefusalError
+from sheetfit.cells.layouts import outcome_strip
 from sheetfit.cells.number_text import parse_number
 from sheetfit.cells.numbers import read_numbers
 from sheetfit.cells.options import OPTIONS, read_options, spelt
 from sheetfit.cells.ranges import as_range
-from sheetfit.cells.strips import outcome_strip
 from sheetfit.formulas import Area, CellError, Range, evaluate
 from tests.support.data import column, serials
 

@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 
 from sheetfit.cells.errors import RefusalError
 from sheetfit.cells.options import Options
+from sheetfit.core.errors import quiet_arithmetic
 from sheetfit.formulas import Area, Range
 from sheetfit.formulas.fitting import fit_cells
 from sheetfit.reports.effects import find_effects
@@ -19,6 +20,7 @@ from tests.support.reports import chart_xml, plotted, write
 HOSTILE = ['=1+1 "a" <b>&', "Sheet1!$A$1"]
 
 
+@quiet_arithmetic()
 def fitted(y, x, names=("Price", "Size"), formats=("", ""), options=None, date1904=False):
     known_y, known_x = (
         Range([Area(column(name, *cells), len(cells) + 1, 1, number_formats=[code])], date1904)

@@ -40,6 +40,9 @@ class Driver:
     def recalculate(self):
         self.book.calculateAll()
 
+    def pause_calculation(self):
+        self.book.enableAutomaticCalculation(False)
+
     def use_1904(self):
         self.book.NullDate = uno.createUnoStruct("com.sun.star.util.Date", 1, 1, 1904)
 

@@ -21,6 +21,7 @@ UV = HOME / "bin" / "uv.exe"
 WHEELS = HOME / "wheels"
 PREFIX = HOME / "prefix"
 TIMEOUT = 240
+WINDOWS_WHEELS = ["--platform", "win_amd64", "--python-version", "3.12", "--only-binary", ":all:"]
 
 
 def is_ready():
@@ -119,8 +120,7 @@ def _download_wheels():
         f"{r.name}{r.specifier}" for r in locked if not r.marker or r.marker.evaluate(windows)
     ]
     download = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--dest", WHEELS]
-    target = ["--platform", "win_amd64", "--python-version", "3.12", "--only-binary", ":all:"]
-    subprocess.run([*download, *target, *wanted, f"uv=={UV_VERSION}", "pip"], check=True)
+    subprocess.run([*download, *WINDOWS_WHEELS, *wanted, f"uv=={UV_VERSION}", "pip"], check=True)
     with zipfile.ZipFile(next(WHEELS.glob(f"uv-{UV_VERSION}-*.whl"))) as wheel:
         UV.parent.mkdir(exist_ok=True)
         UV.write_bytes(wheel.read(next(n for n in wheel.namelist() if n.endswith("/uv.exe"))))

@@ -24,11 +24,12 @@ def require_lined_up(y: Strip, others: Sequence[Strip], top: int) -> None:
 
 
 def _stray_header(labelled: Strip, plain: Strip, top: int) -> int | None:
-    if is_blank(labelled.cell(top)) and is_label(plain.cell(top)):
+    own, other = labelled.cell(top), plain.cell(top)
+    if is_blank(own) and is_label(other):
         # Whole columns whose headers stand on different rows.
         row = next((index for index in labelled.filled() if index > top), top)
         return row if is_label(labelled.cell(row)) and is_number(plain.cell(row)) else None
-    if not is_label(labelled.cell(top)) or is_blank(plain.cell(top)):
+    if not is_label(own) or is_blank(other):
         return None
     here, there = labelled.place(top), plain.place(top)
     if here is None or there is None:

@@ -14,10 +14,17 @@ def is_near(totals: Floats, sums: Floats) -> Mask:
     return abs(totals - sums) < LOOSEST_MATCH * abs(totals)
 
 
+def running_sums(column: Floats) -> Floats:
+    """Of the rows before each, and then of all."""
+    running = np.zeros(len(column) + 1)
+    np.add.accumulate(column, out=running[1:])
+    return running
+
+
 def chances(column: Floats, starts: Indexes, totals: Indexes) -> Floats:
     """A rough probability for each total; infinity where rounding can't explain its miss."""
     last_digit, step = _resolution(column[:: len(column) // 1000 + 1])
-    running = np.concatenate([[0.0], column.cumsum()])
+    running = running_sums(column)
     size, rows = abs(column[totals]), totals - starts
     miss = abs(column[totals] - (running[totals] - running[starts]))
     rounding = last_digit * np.sqrt(rows) + 1e-15 * rows * abs(running[totals])

@@ -1,6 +1,6 @@
 """The `controls` argument: whatever else moves the outcome, such as price or a promotion."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from sheetfit.cells.dataset import Dataset, require_few_blanks
 from sheetfit.cells.headers import header_names
 from sheetfit.cells.numbers import Numbers
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Argument
+from sheetfit.cells.packing import Cells
 from sheetfit.cells.words import read_predictor
 from sheetfit.core.arrays import Floats, Indexes, Mask
 from sheetfit.core.design import Design, make_design
@@ -30,11 +30,11 @@ class Controls:
         return complete
 
 
-def read_controls(controls: Argument, data: Dataset, rows: Indexes, options: Options) -> Controls:
+def read_controls(controls: Cells, data: Dataset, rows: Indexes, options: Options) -> Controls:
     if controls is None:
         return Controls((), Design((), logs_y=False, is_plain=True), np.zeros((len(data.y), 0)))
     strips, start = data.strips_beside(controls, "controls"), data.rows.start
-    named = name_predictors(header_names(strips, data.rows.header))
+    named = name_predictors(*header_names(strips, data.rows.header))
     columns = [
         read_predictor(strip, predictor.name, start, start + len(data.y), is_told=False)
         for strip, predictor in zip(strips, named, strict=True)
@@ -48,7 +48,7 @@ def read_controls(controls: Argument, data: Dataset, rows: Indexes, options: Opt
     if not usable.any():
         raise TooLittleDataError("No row has an outcome and every control; check controls.")
     predictors = tuple(
-        replace(p, categories=c.categories) for p, c in zip(named, columns, strict=True)
+        p._replace(categories=c.categories) for p, c in zip(named, columns, strict=True)
     )
     design = make_design(Sample(data.y[usable], values[usable], None, "", predictors), Settings())
     return Controls(predictors, design, design.matrix(values))

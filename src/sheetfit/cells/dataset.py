@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,11 +11,12 @@ from sheetfit.cells.alignment import require_lined_up
 from sheetfit.cells.errors import NUM, VALUE, RefusalError
 from sheetfit.cells.headers import data_start, header_names
 from sheetfit.cells.known_x import KnownX, read_known_x
+from sheetfit.cells.layouts import outcome_strip, strip_beside, strips_beside
 from sheetfit.cells.numbers import Numbers, read_numbers
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Argument, as_range
+from sheetfit.cells.packing import Cells
 from sheetfit.cells.rows import Rows
-from sheetfit.cells.strips import Strip, outcome_strip, strip_beside, strips_beside
+from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_label, is_word
 from sheetfit.cells.totals import find_totals
 from sheetfit.core.arrays import Floats, Indexes, Mask
@@ -24,8 +25,7 @@ from sheetfit.core.names import name_key
 from sheetfit.core.sample import Predictor, Sample
 
 
-@dataclass(frozen=True, eq=False)
-class Dataset:
+class Dataset(NamedTuple):
     """Arrays have an entry for each row below the header, with NaN for gaps."""
 
     y_strip: Strip
@@ -48,17 +48,23 @@ class Dataset:
         return self.y_strip.date1904
 
     @property
+    def byte_count(self) -> int:
+        """At most, without the packed cells. A strip may copy those to join, and again to read."""
+        strips = (self.y_strip, *self.rows.strips, *filter(None, [self.weight_strip]))
+        return 16 * sum([len(s.plain) for s in strips]) + self.rows.x.nbytes + 20 * len(self.y)
+
+    @property
     def left_out(self) -> Mask:
         return ~(self.used | self.empty)
 
-    def strips_beside(self, cells: Argument, argument: str) -> list[Strip]:
+    def strips_beside(self, cells: Cells, argument: str) -> list[Strip]:
         """The variables of another argument, which must line up with these rows."""
-        strips = strips_beside(self.y_strip, as_range(cells, argument), argument)
+        strips = strips_beside(self.y_strip, cells, argument)
         require_lined_up(self.y_strip, strips, max(self.rows.start - 1, 0))
         return strips
 
-    def strip_beside(self, cells: Argument, argument: str) -> Strip:
-        strip = strip_beside(self.y_strip, as_range(cells, argument), argument)
+    def strip_beside(self, cells: Cells, argument: str) -> Strip:
+        strip = strip_beside(self.y_strip, cells, argument)
         require_lined_up(self.y_strip, [strip], max(self.rows.start - 1, 0))
         return strip
 
@@ -66,7 +72,9 @@ class Dataset:
         """Of the rows that are used, or of those chosen from them."""
         every = Sample(self.y, self.rows.x, self.weights, self.y_name, self.predictors)
         if chosen is None:
-            return every if self.used.all() else every.take(np.flatnonzero(self.used))
+            chosen = self.used.nonzero()[0]
+            if len(chosen) == len(self.y):
+                return every
         return every.take(chosen)
 
     def option_name(self, column: int) -> str:
@@ -105,44 +113,44 @@ class Dataset:
 
 
 def read_dataset(
-    known_y: Argument,
-    known_x: Argument,
+    known_y: Cells,
+    known_x: Cells,
     options: Options,
-    weights: Argument = None,
+    weights: Cells = None,
     names: tuple[str, str] = ("known_y", "known_x"),
 ) -> Dataset:
-    y_strip = outcome_strip(as_range(known_y, names[0]), names[0])
-    x = read_known_x([y_strip], as_range(known_x, names[1]), options, names[1])
+    y_strip = outcome_strip(known_y, names[0])
+    x = read_known_x([y_strip], known_x, options, names[1])
     return dataset_for(y_strip, x, options, weights)
 
 
-def dataset_for(y_strip: Strip, known: KnownX, options: Options, weights: Argument) -> Dataset:
-    header, roles, x_strips = known.header, known.roles, known.strips
+def dataset_for(y_strip: Strip, known: KnownX, options: Options, weights: Cells) -> Dataset:
+    header, x_strips = known.header, known.strips
     x, xs = known.matrix, known.columns
     start = data_start(header)
     stop = start + len(x)
     y = read_numbers(y_strip, start, stop)
     has_y = ~np.isnan(y.values)
-    used = has_y & known.is_complete
-    empty = np.zeros(len(used), dtype=bool)
-    if not used.all():
-        empty = np.logical_and.reduce([y.blanks, *(column.blanks for column in xs)])
-        require_numbers(y_strip, y, start)
-        _require_one_table([y_strip, *x_strips], header, used, empty, ~(has_y | y.blanks))
-        if options.blanks == "auto":
+    used, empty = has_y & known.is_complete, y.blanks
+    if (complete := np.count_nonzero(used)) < len(used):
+        for column in xs:
+            empty = empty & column.blanks
+        if y_strip.has_odd_cells(start):
+            require_numbers(y_strip, y, start)
+            _require_one_table([y_strip, *x_strips], header, used, empty, ~(has_y | y.blanks))
+        if options.blanks == "auto" and 2 * complete < np.count_nonzero(has_y):
             require_few_blanks(x_strips, xs, has_y, start)
 
     is_numeric = [column.categories is None for column in xs]
     numeric = x if all(is_numeric) else x[:, is_numeric]
     totals = total_rows(y.values, numeric, used, y_strip, start, options)
-    used[list(totals)] = False
-    weight_strip = (
-        None if weights is None else strip_beside(y_strip, as_range(weights, "weights"), "weights")
-    )
-    if roles.weights is not None:
+    if totals:
+        used[list(totals)] = False
+    weight_strip = None if weights is None else strip_beside(y_strip, weights, "weights")
+    if known.weight_column is not None:
         if weight_strip is not None:
             raise RefusalError(VALUE, "weights is both an argument and an option; keep one.")
-        weight_strip = known.selected_strips[roles.weights]
+        weight_strip = known.selected_strips[known.weight_column]
     row_weights = (
         None if weight_strip is None else _read_weights(weight_strip, y_strip, start, stop)
     )
@@ -153,7 +161,7 @@ def dataset_for(y_strip: Strip, known: KnownX, options: Options, weights: Argume
         y_name=header_names([y_strip], header)[0] or "y",
         predictors=known.predictors,
         selected=known.selected,
-        weight_column=None if roles.weights is None else known.selected[roles.weights],
+        weight_column=None if known.weight_column is None else known.selected[known.weight_column],
         y=y.values,
         rows=Rows(x, header, x_strips, y_strip),
         weights=row_weights,

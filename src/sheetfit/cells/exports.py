@@ -8,11 +8,12 @@ from sheetfit.cells.alignment import require_lined_up
 from sheetfit.cells.dates import Dates, is_date_text, read_dates, undated_totals
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.headers import data_start, find_header
+from sheetfit.cells.layouts import outcome_strip
 from sheetfit.cells.numbers import read_numbers
 from sheetfit.cells.options import Options
 from sheetfit.cells.ranges import Range
 from sheetfit.cells.rows import Rows, extent
-from sheetfit.cells.strips import Strip, outcome_strip
+from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_label, is_total_label
 from sheetfit.cells.words import read_categories
 from sheetfit.core.arrays import Floats, Indexes
@@ -45,7 +46,7 @@ def read_export(dates: Strip, channels: Strip, amounts: Strip, options: Options)
             f"The amount at {amounts.describe(start + int(is_gap.argmax()))} is unknown, so its "
             "period's sum would be too low; fill it in, or clear it to count it as 0.",
         )
-    words = read_categories(channels, start, channels.cells(start, stop))
+    words = read_categories(channels, start, stop)
     names, codes = words.categories or (), np.nan_to_num(words.values).astype(np.intp)
     is_total = np.array(list(map(is_total_label, names)))[codes]
     undated_totals(days, (sums != 0) & ~is_total, sums)

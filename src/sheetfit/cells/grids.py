@@ -1,39 +1,105 @@
-"""A grid's numbers as one array, at a speed that suits a full sheet."""
+"""A grid's cells as one array of numbers and lists of the rest, at a speed for a full sheet."""
 
 import struct
-from contextlib import suppress
-from functools import reduce
-from operator import iadd
+from collections.abc import Iterable, Sequence
+from itertools import chain, compress
+from operator import length_hint
+from typing import Any
 
 import numpy as np
 
 from sheetfit.cells.ranges import Cell, Grid
 from sheetfit.core.arrays import Floats
 
-_PLAIN_NUMBERS = {float, int}
-# Few enough to stay in the processor's cache, and to spare the rest when one holds text.
-_CHUNK_CELLS = 4096
+_PLAIN_NUMBERS = {float, int, np.float64, np.int64}
+# Few enough to stay in the processor's cache, and not to wake the garbage collector.
+_CHUNK_ROWS = 512
+# The most that a short text costs, with what is kept of it once it has been read.
+_BYTES_PER_ODD_CELL = 250
+RAGGED = (TypeError, ValueError, struct.error)
 
 
-def plain_numbers(rows: Grid) -> Floats:
-    """NaN stands for an empty cell, and infinity for any other that needs a closer look."""
-    width = len(rows[0]) if rows else 0
-    numbers = np.empty((len(rows), width))
-    step = _CHUNK_CELLS // max(width, 1) + 1
-    for start in range(0, len(rows) if width else 0, step):
-        _convert(reduce(iadd, rows[start : start + step], []), numbers[start : start + step])
+class PackedGrid:
+    """A copy of a grid, which equals another only if every cell is the same.
+
+    In `numbers`, NaN stands for an empty cell and infinity for any other that needs a closer look.
+    `odd` has those others. Both run by column, or by row if the grid is wide.
+    """
+
+    __slots__ = ("height", "is_wide", "numbers", "odd", "width")
+
+    def __init__(self, rows: Grid) -> None:
+        """Raises one of `RAGGED` unless the rows are a rectangle. numpy's warnings must be off."""
+        self.height, self.width = len(rows), len(rows[0]) if rows else 0
+        self.is_wide = self.width > max(self.height, 32)
+        self.odd: list[list[Cell]] = [
+            [] for _ in range(self.height if self.is_wide else self.width)
+        ]
+        self.numbers = _convert(rows, self.odd) if self.is_wide else _by_column(rows, self.odd)
+        self.numbers.setflags(write=False)
+
+    def __hash__(self) -> int:
+        return hash(np.bitwise_xor.reduce(self.numbers.view(np.int64), None))
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, PackedGrid)
+            and (self.height, self.width) == (other.height, other.width)
+            and not np.count_nonzero(self.numbers.view(np.int64) != other.numbers.view(np.int64))
+            and self.odd == other.odd
+        )
+
+    @property
+    def byte_count(self) -> int:
+        text = 4 * sum(map(length_hint, chain.from_iterable(self.odd)))
+        return self.numbers.nbytes + sum(map(len, self.odd)) * _BYTES_PER_ODD_CELL + text
+
+    def lanes(self, across: bool) -> Iterable[tuple[Floats, list[Cell]]]:
+        """The numbers and the odd cells of each column, or of each row if the data runs across."""
+        if across == self.is_wide:
+            return zip(self.numbers, self.odd, strict=False)
+        lanes = self.numbers.T.copy()
+        odd: list[list[Cell]] = [[] for _ in lanes]
+        owners = np.isinf(self.numbers).nonzero()[1].tolist()
+        for lane, cell in zip(owners, chain.from_iterable(self.odd), strict=True):
+            odd[lane].append(cell)
+        return zip(lanes, odd, strict=False)
+
+
+def _by_column(rows: Grid, odd: list[list[Cell]]) -> Floats:
+    numbers, top = np.empty((len(odd), len(rows))), 0
+    # A header would send the whole of its chunk the slow way.
+    if odd and set(map(type, rows[0])) == {str}:
+        numbers[:, 0], top = np.inf, 1
+        for cells, name in zip(odd, rows[0], strict=True):
+            cells.append(name)
+    for start in range(top, len(rows) if odd else 0, _CHUNK_ROWS):
+        chunk = slice(start, start + _CHUNK_ROWS)
+        numbers[:, chunk] = _convert(list(zip(*rows[chunk], strict=True)), odd)
     return numbers
 
 
-def _convert(cells: list[Cell], out: Floats) -> None:
-    pack_into = struct.Struct(f"{len(cells)}d").pack_into
-    with suppress(struct.error):
-        pack_into(out.data, 0, *cells)
-        # struct takes TRUE and FALSE for 1 and 0.
-        if not ((out == 0) | (out == 1)).any() or bool not in set(map(type, cells)):
-            return
+def _convert(lanes: Grid, odd: list[list[Cell]]) -> Floats:
+    """Also adds each lane's odd cells to its list."""
+    doubles, pieces = struct.Struct(f"{len(lanes[0])}d").pack, bytearray()
+    for cells in lanes:
+        try:
+            pieces += doubles(*cells)
+        except struct.error:
+            pieces += doubles(*_marked(cells))
+    numbers = np.frombuffer(pieces).reshape(len(odd), len(lanes[0]))
+    # struct takes TRUE and FALSE for 1 and 0. Only those, and infinity, are their own squares.
+    suspects = numbers * numbers == numbers
+    if np.count_nonzero(suspects):
+        for lane in np.logical_or.reduce(suspects, 1).nonzero()[0].tolist():
+            if bool in set(map(type, lanes[lane])):
+                numbers[lane] = _marked(lanes[lane])
+            odd[lane] += compress(lanes[lane], np.isinf(numbers[lane]).tobytes())
+    return numbers
+
+
+def _marked(cells: Sequence[Cell]) -> list[Any]:
+    nan, inf = np.nan, np.inf
     if type(cells[0]) is str and set(map(type, cells)) == {str}:
-        out[:] = np.inf
-        return
-    marked = [c if type(c) in _PLAIN_NUMBERS else np.nan if c is None else np.inf for c in cells]
-    pack_into(out.data, 0, *marked)
+        return [inf] * len(cells)
+    return [c if type(c) in _PLAIN_NUMBERS else nan if c is None else inf for c in cells]

@@ -24,8 +24,7 @@ class Groups:
 
 def read_groups(groups: Argument, data: Dataset) -> Groups:
     strip, start = data.strip_beside(groups, "groups"), data.rows.start
-    cells = strip.cells(start, start + len(data.y))
-    column = read_categories(strip, start, cells)
+    column = read_categories(strip, start, start + len(data.y))
     assert column.categories is not None
     has_group = ~np.isnan(column.values)
     if 2 * np.count_nonzero(is_lost := data.used & ~has_group) > np.count_nonzero(data.used):
@@ -47,7 +46,7 @@ def read_groups(groups: Argument, data: Dataset) -> Groups:
     places, labels = np.full(size + 1, -1), list[str | float]()
     for code in np.flatnonzero(counts).tolist():
         # "East Total" is no group, nor is a header that is repeated further down.
-        cell = cells[a_row[code]]
+        cell = strip.given(start + int(a_row[code]))
         is_total = fitted[code] < 2 and is_total_label(cell)
         if not (is_total or (cell == header and not fitted[code])):
             places[code] = len(labels)

@@ -44,7 +44,7 @@ def data_start(header: int | None) -> int:
 
 def header_names(strips: Sequence[Strip], header: int | None) -> list[str]:
     """Empty where a strip has none."""
-    return ["" if header is None else name_of(strip.given(header)) for strip in strips]
+    return [""] * len(strips) if header is None else [name_of(s.given(header)) for s in strips]
 
 
 def first_filled(strips: Sequence[Strip]) -> int | None:

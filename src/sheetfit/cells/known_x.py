@@ -1,61 +1,74 @@
 """known_x as a matrix, under its header."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from sheetfit.cells.headers import data_start, find_shared_header, header_names
+from sheetfit.cells.layouts import strips_beside
 from sheetfit.cells.numbers import Numbers
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Range
-from sheetfit.cells.roles import Roles, assign_roles
+from sheetfit.cells.packing import Cells
+from sheetfit.cells.roles import assign_roles
 from sheetfit.cells.rows import extent, predictor_matrix
-from sheetfit.cells.strips import Strip, strips_beside
+from sheetfit.cells.strips import Strip
 from sheetfit.cells.words import read_predictor
 from sheetfit.core.arrays import Floats, Mask
 from sheetfit.core.sample import Predictor, name_predictors
 
 
-@dataclass(frozen=True, eq=False)
-class KnownX:
+class KnownX(NamedTuple):
     """The header and the columns of x, which several y may share."""
 
     header: int | None
     selected: tuple[Predictor, ...]
     selected_strips: Sequence[Strip]
-    roles: Roles
+    weight_column: int | None
+    # The rest are of the columns that the options leave in the model.
+    predictors: tuple[Predictor, ...]
+    strips: Sequence[Strip]
     columns: Sequence[Numbers]
     matrix: Floats
-
-    @cached_property
-    def strips(self) -> list[Strip]:
-        return [self.selected_strips[column] for column in self.roles.fitted]
-
-    @cached_property
-    def predictors(self) -> tuple[Predictor, ...]:
-        return tuple(
-            Predictor(self.selected[column].name, self.selected[column].alias, values.categories)
-            for column, values in zip(self.roles.fitted, self.columns, strict=True)
-        )
-
-    @cached_property
-    def is_complete(self) -> Mask:
-        has_gap: Mask = np.isnan(self.matrix).max(axis=1)
-        return ~has_gap
+    is_complete: Mask
 
 
-def read_known_x(ys: Sequence[Strip], cells: Range, options: Options, argument: str) -> KnownX:
+def read_known_x(ys: Sequence[Strip], cells: Cells, options: Options, argument: str) -> KnownX:
     """Down to the last row that it or any y fills."""
-    strips = strips_beside(ys[0], cells, argument)
-    header = find_shared_header(ys, strips, options.header)
-    selected = name_predictors(header_names(strips, header))
+    every = strips_beside(ys[0], cells, argument)
+    header = find_shared_header(ys, every, options.header)
+    selected = name_predictors(*header_names(every, header))
     roles, start = assign_roles(selected, options), data_start(header)
-    stop = max(start, extent([*ys, *(strips[column] for column in roles.fitted)]))
-    columns = [
-        read_predictor(strips[c], selected[c].name, start, stop, c in roles.categories)
-        for c in roles.fitted
-    ]
-    matrix = predictor_matrix(columns, options)
-    return KnownX(header, tuple(selected), strips, roles, columns, matrix)
+    strips = [every[column] for column in roles.fitted]
+    stop = max(start, extent([*ys, *strips]))
+    predictors = [selected[column] for column in roles.fitted]
+    block = None if roles.categories or options.blanks == "zero" else _block(strips, start, stop)
+    if block is not None:
+        matrix, gaps = block.T, np.isnan(block)
+        columns = list(map(Numbers, block, gaps))
+    else:
+        columns = [
+            read_predictor(every[c], selected[c].name, start, stop, c in roles.categories)
+            for c in roles.fitted
+        ]
+        predictors = [
+            p._replace(categories=c.categories) for p, c in zip(predictors, columns, strict=True)
+        ]
+        matrix = predictor_matrix(columns, options)
+        gaps = np.isnan(matrix.T)
+    is_complete = ~np.logical_or.reduce(gaps)
+    return KnownX(
+        header, selected, every, roles.weights, (*predictors,), strips, columns, matrix, is_complete
+    )
+
+
+def _block(strips: Sequence[Strip], start: int, stop: int) -> Floats | None:
+    """Without a copy, if the strips are the whole of one grid and have only numbers and blanks."""
+    first = strips[0]
+    grid = first.areas[0].grid
+    is_whole = first.areas is strips[-1].areas and len(first.areas) == 1
+    if not is_whole or first.across != grid.is_wide or any(s.has_odd_cells(start) for s in strips):
+        return None
+    block = grid.numbers[:, start:stop]
+    is_whole = block.shape == (len(strips), stop - start) and strips[-1].lane == len(strips) - 1
+    return block if is_whole else None

@@ -11,7 +11,7 @@ from sheetfit.cells.dates import Dates, read_dates, undated_totals
 from sheetfit.cells.errors import NUM, VALUE, RefusalError
 from sheetfit.cells.headers import header_names
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Argument
+from sheetfit.cells.packing import Cells
 from sheetfit.core.arrays import Floats, Indexes
 from sheetfit.core.errors import TooLittleDataError, quoted
 from sheetfit.core.media.history import History
@@ -49,7 +49,7 @@ class MediaData:
 
 
 def read_media(
-    outcome: Argument, spend: Argument, dates: Argument, controls: Argument, options: Options
+    outcome: Cells, spend: Cells, dates: Cells, controls: Cells, options: Options
 ) -> MediaData:
     data = read_dataset(outcome, spend, replace(options, blanks="zero"), names=("outcome", "spend"))
     days = None if dates is None else _read_dates(dates, data)
@@ -83,7 +83,7 @@ def read_media(
     return MediaData(data, columns, given, days, history, sources)
 
 
-def _read_dates(dates: Argument, data: Dataset) -> Dates:
+def _read_dates(dates: Cells, data: Dataset) -> Dates:
     strip, *others = data.strips_beside(dates, "dates")
     if others:
         raise RefusalError(VALUE, "dates must be one column or one row; it comes before controls.")

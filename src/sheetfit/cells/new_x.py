@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from sheetfit.cells.dataset import Dataset
 from sheetfit.cells.errors import NA, VALUE, RefusalError
 from sheetfit.cells.headers import data_start, first_filled, header_names
+from sheetfit.cells.layouts import new_strips
 from sheetfit.cells.numbers import read_numbers
 from sheetfit.cells.options import Options
 from sheetfit.cells.periods import is_period
 from sheetfit.cells.ranges import Argument, Range, as_range
 from sheetfit.cells.rows import Rows, extent, predictor_matrix
-from sheetfit.cells.strips import Strip, new_strips
+from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_label, is_row_of_labels, name_of
 from sheetfit.cells.words import read_like
 from sheetfit.core.errors import quoted

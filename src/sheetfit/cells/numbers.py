@@ -1,19 +1,19 @@
 """A strip's cells as numbers, with NaN for gaps. Anything else is refused by its address."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from sheetfit.cells.errors import NA, NUM, UNCALCULATED, VALUE, CellError, RefusalError
+from sheetfit.cells.layouts import outcome_strip
 from sheetfit.cells.ranges import Argument, Cell, as_range, is_blank, is_number
-from sheetfit.cells.strips import Strip, outcome_strip
+from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_label, is_total_label, is_word, looks_numeric, name_of
 from sheetfit.core.arrays import Floats, Mask
 from sheetfit.core.errors import quoted
 
 
-@dataclass(frozen=True, eq=False)
-class Numbers:
+class Numbers(NamedTuple):
     values: Floats
     blanks: Mask
     # Where the cells are words, the values are positions among these.
@@ -21,13 +21,13 @@ class Numbers:
 
 
 def read_numbers(strip: Strip, start: int, stop: int) -> Numbers:
-    values = strip.numbers[start:stop].copy()
+    values = strip.numbers[start:stop]
     if len(values) < stop - start:
         values = np.pad(values, (0, stop - start - len(values)), constant_values=np.nan)
     blanks = np.isnan(values)
-    if not np.isinf(values).any():
+    if not strip.has_odd_cells(start) or not np.count_nonzero(np.isinf(values)):
         return Numbers(values, blanks)
-    rows, cells = strip.unread(start, stop)
+    values, (rows, cells) = values.copy(), strip.unread(start, stop)
     # TRUE and FALSE count as 1 and 0, unless other numbers stand among them.
     is_flag = bool(np.isin(values[np.isfinite(values)], (0, 1)).all())
     header = strip.given(start - 1) if start else None

@@ -188,6 +188,7 @@ OPTIONS = {
         "Whether a row that sums the rows above is left out.", _words("skip", "keep")
     ),
 }
+_DEFAULTS = Options()
 TEXT_OPTIONS = ("decimal", "dates")
 _CELL_OPTIONS = (*TEXT_OPTIONS, "header", "blanks", "totals")
 FIT_OPTIONS = (
@@ -200,6 +201,8 @@ FORECAST_OPTIONS = ("level", "log", "season", "zeros", *TEXT_OPTIONS, "header", 
 
 def read_options(argument: Argument, allowed: Collection[str], user: str) -> Options:
     """Parse the options, refusing any that `user`, a function or a command, would ignore."""
+    if argument is None:
+        return _DEFAULTS
     chosen: dict[str, Any] = {}
     for given_name, text in _pairs(argument):
         name = name_key(given_name)
@@ -219,13 +222,13 @@ def read_options(argument: Argument, allowed: Collection[str], user: str) -> Opt
 def spelt(cells: Range, options: Options) -> Range:
     """The range, with what the options say of its text."""
     return replace(
-        cells, spelling=replace(cells.spelling, decimal=options.decimal, dates=options.dates)
+        cells, spelling=cells.spelling._replace(decimal=options.decimal, dates=options.dates)
     )
 
 
 def options_text(options: Options) -> str:
     """Text that reads back as these options."""
-    defaults = vars(Options())
+    defaults = vars(_DEFAULTS)
     return ", ".join(
         f"{name}={str(value).lower() if isinstance(value, bool) else value}"
         for name in OPTIONS
@@ -244,8 +247,6 @@ def _not_allowed(given_name: str, allowed: Collection[str], user: str) -> Refusa
 
 
 def _pairs(argument: Argument) -> Iterator[tuple[str, str]]:
-    if argument is None:
-        return
     for area in as_range(argument, "options").areas:
         for row in _rows_of_pairs(area.rows):
             texts = [_option_text(cell) for cell in row if not is_blank(cell)]

@@ -8,9 +8,11 @@ from sheetfit.cells.dataset import Dataset, dataset_for
 from sheetfit.cells.errors import RefusalError
 from sheetfit.cells.headers import header_names
 from sheetfit.cells.known_x import read_known_x
+from sheetfit.cells.layouts import outcome_strips
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Argument, as_range
-from sheetfit.cells.strips import Strip, outcome_strips
+from sheetfit.cells.packing import packed
+from sheetfit.cells.ranges import Argument
+from sheetfit.cells.strips import Strip
 from sheetfit.core.arrays import Indexes
 from sheetfit.core.sample import Sample
 
@@ -31,8 +33,8 @@ class Outcomes:
 
 
 def read_outcomes(known_ys: Argument, known_x: Argument, options: Options) -> Outcomes:
-    x_cells = as_range(known_x, "known_x")
-    strips = outcome_strips(as_range(known_ys, "known_ys"), x_cells, "known_ys")
+    x_cells = packed(known_x, "known_x")
+    strips = outcome_strips(known_ys, x_cells, "known_ys")
     known = read_known_x(strips, x_cells, options, "known_x")
     first, refusals, values = None, {}, []
     own_rows = [np.empty(0, np.intp)] * len(strips)

@@ -9,12 +9,13 @@ from sheetfit.cells.controls import control_values
 from sheetfit.cells.dates import Dates, read_dates
 from sheetfit.cells.errors import NA, NUM, VALUE, RefusalError
 from sheetfit.cells.headers import data_start, first_filled, header_names
+from sheetfit.cells.layouts import new_strips
 from sheetfit.cells.media import MAX_ROWS, MediaData
 from sheetfit.cells.numbers import read_numbers
 from sheetfit.cells.options import Options
 from sheetfit.cells.ranges import Argument, as_range
 from sheetfit.cells.rows import Rows, extent
-from sheetfit.cells.strips import Strip, new_strips
+from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_label, is_row_of_labels, name_of
 from sheetfit.cells.words import read_like
 from sheetfit.core.arrays import Floats, Mask

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeGuard
+from operator import length_hint
+from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from sheetfit.cells.errors import VALUE, CellError, RefusalError
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
 MAX_CELLS = 30_000_000
+_ROWS = (list, tuple)
+_NUMBERS = (float, int, np.number)
 
 Cell: TypeAlias = float | str | bool | CellError | None
 Grid: TypeAlias = Sequence[Sequence[Cell]]
@@ -39,8 +42,7 @@ class Area:
     number_formats: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class Spelling:
+class Spelling(NamedTuple):
     """What is known, from outside a column, of how it writes numbers and dates as text."""
 
     # As the options decimal and dates give them.
@@ -53,36 +55,42 @@ class Spelling:
     is_disputed: bool = False
 
 
+UNKNOWN_SPELLING = Spelling()
+
+
 @dataclass(frozen=True)
 class Range:
     areas: Sequence[Area]
     date1904: bool = False
-    spelling: Spelling = Spelling()
+    spelling: Spelling = UNKNOWN_SPELLING
 
 
 Argument: TypeAlias = Range | Grid | Sequence[Cell] | Cell
 
 
 def as_range(value: Argument, argument: str) -> Range:
-    """A bare value is one cell, and a flat list is one row."""
     if isinstance(value, Range):
         return value
+    rows = as_grid(value)
+    if not rows[0] or len(set(map(length_hint, rows))) > 1:
+        raise not_a_rectangle(argument)
+    return Range([Area(rows, len(rows), len(rows[0]))])
+
+
+def as_grid(value: Grid | Sequence[Cell] | Cell) -> Grid:
+    """A bare value is one cell, and a flat list is one row."""
     if isinstance(value, np.ndarray):
         value = value.tolist()
-    rows: Any = value if isinstance(value, list | tuple) else [value]
-    if not rows or not isinstance(rows[0], list | tuple):
-        rows = [rows]
-    try:
-        widths = set(map(len, rows))
-    except TypeError:
-        widths = set()
-    if len(widths) != 1 or 0 in widths:
-        raise RefusalError(VALUE, f"{argument} is not a rectangle of cells; select a range.")
-    return Range([Area(rows, len(rows), widths.pop())])
+    rows: Any = value if isinstance(value, _ROWS) else [value]
+    return rows if rows and isinstance(rows[0], _ROWS) else [rows]
+
+
+def not_a_rectangle(argument: str) -> RefusalError:
+    return RefusalError(VALUE, f"{argument} is not a rectangle of cells; select a range.")
 
 
 def is_number(cell: object) -> TypeGuard[float]:
-    return isinstance(cell, int | float | np.number) and not isinstance(cell, bool)
+    return isinstance(cell, _NUMBERS) and not isinstance(cell, bool)
 
 
 def is_blank(cell: object) -> bool:

@@ -1,7 +1,7 @@
 """What the options make of each column of known_x."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.options import Options
@@ -9,16 +9,17 @@ from sheetfit.core.names import split_names
 from sheetfit.core.sample import Predictor, find_predictor
 
 
-@dataclass(frozen=True)
-class Roles:
+class Roles(NamedTuple):
     """Positions within known_x."""
 
-    fitted: list[int]
+    fitted: Sequence[int]
     categories: set[int]
     weights: int | None
 
 
 def assign_roles(selected: Sequence[Predictor], options: Options) -> Roles:
+    if options.weights is options.omit is options.categories is None:
+        return Roles(range(len(selected)), set(), None)
     weights = None if options.weights is None else find_predictor(options.weights, selected)
     taken = {weights, *_named(options.omit, selected)}
     fitted = [column for column in range(len(selected)) if column not in taken]

@@ -1,19 +1,19 @@
 """Rows of x to predict for, and how a result lines up beside them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from sheetfit.cells.headers import data_start
 from sheetfit.cells.numbers import Numbers
 from sheetfit.cells.options import Options
+from sheetfit.cells.ranges import is_blank
 from sheetfit.cells.strips import Strip
 from sheetfit.core.arrays import Floats
 
 
-@dataclass(frozen=True, eq=False)
-class Rows:
+class Rows(NamedTuple):
     """`x` runs from below the header to the last row that holds anything."""
 
     x: Floats
@@ -38,7 +38,12 @@ def extent(strips: Sequence[Strip]) -> int:
     end = 0
     for strip in strips:
         if len(strip.plain) > end:
-            end = max(end, next(strip.filled(backwards=True), -1) + 1)
+            is_full = not is_blank(strip.given(len(strip.plain) - 1))
+            end = (
+                len(strip.plain)
+                if is_full
+                else max(end, next(strip.filled(backwards=True), -1) + 1)
+            )
     return end
 
 

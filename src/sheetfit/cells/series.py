@@ -15,11 +15,12 @@ from sheetfit.cells.dates import (
 )
 from sheetfit.cells.errors import NUM, VALUE, RefusalError
 from sheetfit.cells.headers import data_start, find_header, header_names
+from sheetfit.cells.layouts import outcome_strip, strip_beside
 from sheetfit.cells.numbers import read_numbers
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Argument, as_range
+from sheetfit.cells.ranges import Argument
 from sheetfit.cells.rows import extent
-from sheetfit.cells.strips import Strip, outcome_strip, strip_beside
+from sheetfit.cells.strips import Strip
 from sheetfit.core.arrays import Floats, Indexes
 from sheetfit.core.calendar import DAYS_TO_1904, weekdays
 from sheetfit.core.errors import TooLittleDataError
@@ -62,8 +63,8 @@ class Series:
 def read_series(known_y: Argument, dates: Argument, periods: int, options: Options) -> Series:
     if not 1 <= periods <= MAX_PERIODS:
         raise RefusalError(VALUE, f"periods must be from 1 to {MAX_PERIODS:,}; change it.")
-    strip = outcome_strip(as_range(known_y, "known_y"), "known_y")
-    date_strip = strip_beside(strip, as_range(dates, "dates"), "dates")
+    strip = outcome_strip(known_y, "known_y")
+    date_strip = strip_beside(strip, dates, "dates")
     try:
         return _read(strip, date_strip, periods, options)
     except RefusalError:

@@ -1,35 +1,31 @@
 """One variable's cells in order, however its range is turned or split into areas."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, compress, repeat
-from operator import itemgetter
+from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
 
-from sheetfit.cells.errors import NA, VALUE, RefusalError
-from sheetfit.cells.grids import plain_numbers
+from sheetfit.cells.packing import PackedArea, total_length
 from sheetfit.cells.ranges import (
-    MAX_CELLS,
     SHEET_COLUMNS,
     SHEET_ROWS,
-    Area,
     Cell,
     Place,
-    Range,
     Spelling,
     cell_address,
     is_blank,
 )
 from sheetfit.cells.spelling import DATE_AMONG_NUMBERS, Fault, Reading, may_be_value, read_texts
+from sheetfit.cells.text import is_label
 from sheetfit.core.arrays import Floats, Indexes
 from sheetfit.core.calendar import DAYS_TO_1904
-from sheetfit.core.design import MAX_TERMS
 from sheetfit.core.names import name_key
 
 _XLS_ROWS = 65_536
+_NO_ROWS = np.empty(0, np.intp)
 _NOTHING_READ = Reading()
 _OUTCOMES = ("known_y", "known_ys", "outcome")
 _DATE_ON_TOP = Fault(
@@ -37,37 +33,42 @@ _DATE_ON_TOP = Fault(
 )
 
 
-@dataclass(frozen=True, eq=False)
 class Strip:
     """A column of a range, or a row of it where the data runs `across`."""
 
-    argument: str
-    across: bool
-    # The areas that it runs through, end to end, and which of their columns (or rows) it is.
-    areas: Sequence[Area]
-    lane: int
-    # As `plain_numbers` gives them. Blanks at the end may be missing.
-    plain: Floats
-    date1904: bool
-    spelling: Spelling
+    def __init__(
+        self,
+        argument: str,
+        across: bool,
+        areas: Sequence[PackedArea],
+        lane: int,
+        plain: Floats,
+        odd: list[Cell],
+        date1904: bool,
+        spelling: Spelling,
+    ) -> None:
+        self.argument, self.across = argument, across
+        # The areas that it runs through, end to end, and which of their lanes it is.
+        self.areas, self.lane, self.length = areas, lane, total_length(areas, across)
+        # As a `PackedGrid` holds them. Blanks at the end may be missing.
+        self.plain, self.odd = plain, odd
+        self.odd_rows = np.isinf(plain).nonzero()[0] if odd else _NO_ROWS
+        self.date1904, self.spelling = date1904, spelling
+        if not odd or (len(odd) == 1 and is_label(odd[0])):
+            self.reading, self.numbers = _NOTHING_READ, plain
 
-    @cached_property
-    def odd_cells(self) -> tuple[Indexes, list[Cell]]:
-        """Those that are neither numbers nor empty: their positions, and what they hold."""
-        rows = np.isinf(self.plain).nonzero()[0]
-        if len(rows) < 50:
-            return rows, list(map(self.given, rows.tolist()))
-        return rows, list(compress(self.cells(0, len(self.plain)), np.isinf(self.plain).tolist()))
+    def has_odd_cells(self, start: int) -> bool:
+        return bool(self.odd) and self.odd_rows.item(-1) >= start
 
     def unread(self, start: int, stop: int) -> tuple[Indexes, list[Cell]]:
-        """Of those, the ones that no number could be read from, counted from `start`."""
-        rows, cells = self.odd_cells
+        """The odd cells that no number could be read from, and their places from `start`."""
+        rows = self.odd_rows
         is_unread = (rows >= start) & (rows < stop) & np.isinf(self.numbers[rows])
-        return rows[is_unread] - start, list(compress(cells, is_unread.tolist()))
+        return rows[is_unread] - start, list(compress(self.odd, is_unread.tobytes()))
 
     @cached_property
     def reading(self) -> Reading:
-        texts = [cell for cell in dict.fromkeys(self.odd_cells[1]) if isinstance(cell, str)]
+        texts = [cell for cell in dict.fromkeys(self.odd) if isinstance(cell, str)]
         if not any(map(may_be_value, texts)):
             return _NOTHING_READ
         real = self.plain[np.isfinite(self.plain)]
@@ -86,20 +87,17 @@ class Strip:
         values: Mapping[Any, float] = self.reading.values
         if not values:
             return self.plain
-        numbers, (rows, cells) = self.plain.copy(), self.odd_cells
-        found = np.fromiter(map(values.get, cells, repeat(np.inf)), float, len(cells))
-        numbers[rows] = found - DAYS_TO_1904 * (self.date1904 and self.reading.are_dates)
+        numbers = self.plain.copy()
+        found = np.fromiter(map(values.get, self.odd, repeat(np.inf)), float, len(self.odd))
+        numbers[self.odd_rows] = found - DAYS_TO_1904 * (self.date1904 and self.reading.are_dates)
+        numbers.setflags(write=False)
         return numbers
-
-    @property
-    def length(self) -> int:
-        return _total_length(self.areas, self.across)
 
     @property
     def is_open_ended(self) -> bool:
         """Whether it runs to the edge of the sheet, as a whole column does."""
         last = self.areas[-1]
-        end = _start(last, self.across) + _length(last, self.across) - 1
+        end = last.start(self.across) + last.length(self.across) - 1
         return end >= SHEET_COLUMNS if self.across else end >= SHEET_ROWS or end == _XLS_ROWS
 
     @property
@@ -124,21 +122,21 @@ class Strip:
         return fault is not None and fault.remedy.startswith(("decimal", "dates"))
 
     def given(self, index: int) -> Cell:
-        area, down, right = self._find(index)
-        is_given = down < len(area.rows) and right < len(area.rows[down])
-        return area.rows[down][right] if is_given else None
+        number: float = self.plain.item(index) if index < len(self.plain) else np.nan
+        if math.isinf(number):
+            return self.odd[self.odd_rows.searchsorted(index) if index else 0]
+        return None if math.isnan(number) else number
 
     def cells(self, start: int, stop: int) -> list[Cell]:
         """As they were given."""
-        cells: list[Cell] = []
-        for area in self.areas:
-            end = min(len(cells) + _length(area, self.across), stop)
-            if self.across and self.lane < len(area.rows):
-                cells += area.rows[self.lane]
-            elif not self.across and area.rows and self.lane < len(area.rows[0]):
-                cells += map(itemgetter(self.lane), area.rows)
-            cells += [None] * (end - len(cells))
-        return cells[start:stop]
+        plain = self.plain[start:stop]
+        first, last = self.odd_rows.searchsorted((start, stop)).tolist()
+        cells = self.odd[first:last]
+        if len(cells) < len(plain):
+            mixed = np.where(np.isnan(plain), None, plain)  # type: ignore[call-overload]
+            mixed[self.odd_rows[first:last] - start] = cells
+            cells = mixed.tolist()
+        return cells + [None] * (min(stop, self.length) - start - len(cells))
 
     def recurs(self, index: int) -> bool:
         """Whether a cell's text comes again below it, as a category does and a header doesn't."""
@@ -166,158 +164,9 @@ class Strip:
         _, down, right = self._find(index)
         return f"row {down + 1}, column {right + 1} of {self.argument}"
 
-    def _find(self, index: int) -> tuple[Area, int, int]:
+    def _find(self, index: int) -> tuple[PackedArea, int, int]:
         for area in self.areas:
-            if index < _length(area, self.across):
+            if index < area.length(self.across):
                 break
-            index -= _length(area, self.across)
+            index -= area.length(self.across)
         return (area, self.lane, index) if self.across else (area, index, self.lane)
-
-
-def outcome_strip(cells: Range, argument: str) -> Strip:
-    """y, whose shape says which way all the data runs."""
-    areas = cells.areas
-    if all(area.width == 1 for area in areas):
-        across = len(areas) > 1 and _single_cells_in_a_row(areas)
-    elif all(area.height == 1 for area in areas):
-        across = True
-    else:
-        raise RefusalError(
-            VALUE, f"{argument} must be one column or one row; check the order of the arguments."
-        )
-    if len(_by_lane(areas, across)) > 1 and len({_start(area, across) for area in areas}) == 1:
-        raise RefusalError(
-            VALUE, f"{argument} has areas side by side; select one column or one row."
-        )
-    return _strips(cells, [areas], across, argument)[0]
-
-
-def outcome_strips(cells: Range, x: Range, argument: str) -> list[Strip]:
-    """Several y, which run the way that makes them as long as x."""
-    layouts = [
-        (across, groups, lengths.pop())
-        for across, groups in _layouts(cells.areas, across=False)
-        if len(lengths := {_total_length(group, across) for group in groups}) == 1
-    ]
-    if not layouts:
-        raise RefusalError(NA, f"The areas of {argument} differ in length; select the same rows.")
-    x_shapes = {(across, _total_length(g[0], across)) for across, g in _layouts(x.areas, False)}
-
-    def unlikeliness(layout: tuple[bool, object, int]) -> tuple[bool, ...]:
-        across, _, length = layout
-        return length == 1, (across, length) not in x_shapes, (not across, length) not in x_shapes
-
-    across, groups, _ = min(layouts, key=unlikeliness)
-    return _strips(cells, groups, across, argument, most=SHEET_COLUMNS)
-
-
-def strips_beside(y: Strip, cells: Range, argument: str) -> list[Strip]:
-    """The variables of a range that has a cell for each cell of y."""
-    for across, groups in _layouts(cells.areas, y.across):
-        is_turned = across != y.across
-        if is_turned and _total_lanes(groups, across) > 1:
-            continue
-        if all(_total_length(group, across) == y.length for group in groups):
-            return _strips(cells, groups, across, argument)
-    unit = "columns" if y.across else "rows"
-    lengths = (_total_length(group, y.across) for group in _by_lane(cells.areas, y.across))
-    found = next((length for length in lengths if length != y.length), None)
-    raise RefusalError(
-        NA,
-        f"{y.argument} has {y.length} {unit} but {argument} has {found or 'a different shape'}; "
-        f"select the same {unit} for both.",
-    )
-
-
-def strip_beside(y: Strip, cells: Range, argument: str) -> Strip:
-    strip, *others = strips_beside(y, cells, argument)
-    if others:
-        raise RefusalError(
-            VALUE, f"{argument} must be one column or one row, the same size as {y.argument}."
-        )
-    return strip
-
-
-def new_strips(
-    cells: Range, across: bool, count: int | None, argument: str = "new_x"
-) -> list[Strip] | None:
-    """`count` variables of any one length; None if the range can't be read as that many."""
-    for direction, groups in _layouts(cells.areas, across):
-        lengths = {_total_length(group, direction) for group in groups}
-        lanes = _total_lanes(groups, direction)
-        is_vector = lanes == 1 or lengths == {1}
-        if len(lengths) == 1 and count in (None, lanes) and (direction == across or is_vector):
-            return _strips(cells, groups, direction, argument)
-    return None
-
-
-def _layouts(areas: Sequence[Area], across: bool) -> Iterator[tuple[bool, list[list[Area]]]]:
-    """Arrangements, likeliest first. Groups lie side by side; a group's areas, end to end."""
-    for direction in (across, not across):
-        for groups in (_by_lane(areas, direction), [[area] for area in areas], [list(areas)]):
-            if all(len({_lanes(area, direction) for area in group}) == 1 for group in groups):
-                yield direction, groups
-
-
-def _by_lane(areas: Sequence[Area], across: bool) -> list[list[Area]]:
-    groups: dict[object, list[Area]] = {}
-    for number, area in enumerate(areas):
-        key = number if area.place is None else (area.place.sheet, _start(area, not across))
-        groups.setdefault(key, []).append(area)
-    return list(groups.values())
-
-
-def _strips(
-    cells: Range,
-    groups: Sequence[Sequence[Area]],
-    across: bool,
-    argument: str,
-    most: int = MAX_TERMS,
-) -> list[Strip]:
-    if (lanes := _total_lanes(groups, across)) > most:
-        raise RefusalError(VALUE, f"{argument} has {lanes} variables; select at most {most}.")
-    if (count := sum(len(a.rows) * len(a.rows[0]) for a in cells.areas if a.rows)) > MAX_CELLS:
-        raise RefusalError(VALUE, f"{argument} has {count:,} cells; select at most {MAX_CELLS:,}.")
-    return [
-        Strip(argument, across, group, lane, numbers, cells.date1904, cells.spelling)
-        for group in groups
-        for lane, numbers in enumerate(_joined_numbers(group, across))
-    ]
-
-
-def _joined_numbers(areas: Sequence[Area], across: bool) -> Floats:
-    """A row for each lane, with NaN wherever an area was trimmed."""
-    blocks = [plain_numbers(a.rows) if across else plain_numbers(a.rows).T for a in areas]
-    starts = [0, *accumulate(_length(area, across) for area in areas[:-1])]
-    joined = np.full((_lanes(areas[0], across), starts[-1] + blocks[-1].shape[1]), np.nan)
-    for start, block in zip(starts, blocks, strict=True):
-        joined[: len(block), start : start + block.shape[1]] = block
-    return joined
-
-
-def _single_cells_in_a_row(areas: Sequence[Area]) -> bool:
-    return all(area.height == 1 and area.place for area in areas) and (
-        len({_start(area, across=False) for area in areas}) == 1
-    )
-
-
-def _start(area: Area, across: bool) -> int:
-    if area.place is None:
-        return 1
-    return area.place.column if across else area.place.row
-
-
-def _length(area: Area, across: bool) -> int:
-    return area.width if across else area.height
-
-
-def _lanes(area: Area, across: bool) -> int:
-    return _length(area, not across)
-
-
-def _total_length(areas: Sequence[Area], across: bool) -> int:
-    return sum(_length(area, across) for area in areas)
-
-
-def _total_lanes(groups: Sequence[Sequence[Area]], across: bool) -> int:
-    return sum(_lanes(group[0], across) for group in groups)

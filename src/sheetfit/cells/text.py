@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from sheetfit.cells.date_text import parse_date
 from sheetfit.cells.number_text import parse_number
@@ -53,11 +54,17 @@ def _matches(pattern: re.Pattern[str], cell: Cell) -> bool:
 
 def is_label(cell: Cell) -> bool:
     """Text that could head a column."""
-    if not isinstance(cell, str) or looks_numeric(cell):
+    return isinstance(cell, str) and _is_label(cell)
+
+
+@lru_cache(maxsize=256)
+def _is_label(text: str) -> bool:
+    """Each header is asked about several times."""
+    if looks_numeric(text):
         return False
-    letters = "".join(filter(str.isalnum, cell)).casefold()
+    letters = "".join(filter(str.isalnum, text)).casefold()
     return not _GAP_MARKS.fullmatch(letters) and (
-        bool(letters) or cell.strip() in ("%", "#", "$", "€", "£")
+        bool(letters) or text.strip() in ("%", "#", "$", "€", "£")
     )
 
 

@@ -1,7 +1,8 @@
 """Rows that add up other rows. One left in can multiply a slope and still give a high R²."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from sheetfit.cells.coincidence import (
     chances,
     independence,
     is_near,
+    running_sums,
 )
 from sheetfit.core.arrays import Floats, Indexes
 
@@ -23,57 +25,99 @@ MAX_LEVELS = 4
 FOOTER_ROWS = 6
 
 
-@dataclass(frozen=True)
-class Totals:
+class Totals(NamedTuple):
     """`sure` rows are totals in y and in an x; `suspect` rows have less to show for it."""
 
     sure: frozenset[int]
     suspect: frozenset[int]
 
 
+class _Survey(NamedTuple):
+    """What holds whichever way the rows are read."""
+
+    has_gaps: bool
+    # Large enough to be a grand total.
+    has_large_row: bool
+    # A column with no negative numbers, whose running sum can be searched.
+    guide: int | None
+
+
+_NO_TOTALS = Totals(frozenset(), frozenset())
+
+
 def find_totals(y: Floats, x: Floats) -> Totals:
-    """Look for totals below or above their rows, among rows that have NaN for their gaps."""
-    columns = np.vstack([y, x.T])
-    gaps = np.isnan(columns)
-    columns[gaps] = 0.0
-    rows = np.flatnonzero(~gaps.all(axis=0))
-    if len(rows) and gaps[0, rows[-1]]:
-        # Rows still waiting for their y come after any total.
-        rows = rows[rows <= np.flatnonzero(~gaps[0]).max(initial=-1)]
+    """Look for totals below or above their rows, among rows that have NaN for their gaps.
+
+    numpy's warnings must be off.
+    """
+    survey = _survey(y[None], x.T)
+    if not (survey.has_gaps or survey.has_large_row or survey.guide is None):
+        guide = x[:, survey.guide - 1] if survey.guide else y
+        if not (len(_large_rows(guide)) or len(_large_rows(guide[::-1]))):
+            return _NO_TOTALS
+    columns, rows = _filled_rows(y, x)
     sure: set[int] = set()
     suspect: set[int] = set()
-    if len(rows) < len(y):
-        columns = columns[:, rows]
-    with np.errstate(all="ignore"):
-        # A grand total matches only once the subtotals are out of the way.
-        for _ in range(MAX_LEVELS):
-            known = len(sure | suspect)
-            for order in (slice(None), slice(None, None, -1)):
-                found, doubtful = _totals_below(columns[:, order])
-                if found or doubtful:
-                    sure.update(rows[order][found].tolist())
-                    suspect.update(rows[order][doubtful].tolist())
-                    keep = ~np.isin(rows, list(sure | suspect))
-                    rows, columns = rows[keep], columns[:, keep]
-            if len(sure | suspect) == known:
-                break
+    survey = _survey(columns) if survey.has_gaps else survey
+    # A grand total matches only once the subtotals are out of the way.
+    for _ in range(MAX_LEVELS):
+        known = len(rows)
+        for order in (slice(None), slice(None, None, -1)):
+            found, doubtful = _totals_below(columns[:, order], survey)
+            if found or doubtful:
+                sure.update(rows[order][found].tolist())
+                suspect.update(rows[order][doubtful].tolist())
+                keep = ~np.isin(rows, list(sure | suspect))
+                rows, columns = rows[keep], columns[:, keep]
+                survey = _survey(columns)
+        if len(rows) == known:
+            break
     return Totals(frozenset(sure), frozenset(suspect))
 
 
-def _totals_below(columns: Floats) -> tuple[list[int], list[int]]:
+def _filled_rows(y: Floats, x: Floats) -> tuple[Floats, Indexes]:
+    """y and each x, with 0 for a gap, in the rows that hold anything; and which those are."""
+    columns = np.concatenate((y[None], x.T))
+    gaps = np.isnan(columns)
+    if not np.count_nonzero(gaps):
+        return columns, np.arange(len(y))
+    np.copyto(columns, 0.0, where=gaps)
+    rows = (~np.logical_and.reduce(gaps)).nonzero()[0]
+    if len(rows) and gaps[0, rows[-1]]:
+        # Rows still waiting for their y come after any total.
+        rows = rows[rows <= np.flatnonzero(~gaps[0]).max(initial=-1)]
+    return columns if len(rows) == len(y) else columns.take(rows, axis=1), rows
+
+
+def _survey(*parts: Floats) -> _Survey:
+    sums, lows, highs = [], [], []
+    for columns in parts:
+        sums += np.add.reduce(columns, 1).tolist()
+        if math.isnan(sum(sums)):
+            return _Survey(True, True, None)
+        lows += np.minimum.reduce(columns, 1, initial=np.inf).tolist()
+        highs += np.maximum.reduce(columns, 1, initial=0.0).tolist()
+    has_large_row = not all(
+        abs(total) > (FOOTER_ROWS + 2) * max(high, -low)
+        for total, low, high in zip(sums, lows, highs, strict=True)
+    )
+    guide = next((column for column, low in enumerate(lows) if low >= 0), None)
+    return _Survey(False, has_large_row, guide)
+
+
+def _totals_below(columns: Floats, survey: _Survey) -> tuple[list[int], list[int]]:
     """The sure and the suspect rows that sum rows above them. The first column is y."""
     last = columns.shape[1] - 1
     if last < MIN_ROWS_SUMMED:
         return [], []
-    if (abs(columns.sum(axis=1)) > (FOOTER_ROWS + 2) * abs(columns).max(axis=1)).all():
-        # No row is large enough to be a grand total.
-        return _subtotals(columns)
+    if not survey.has_large_row:
+        return _subtotals(columns, survey.guide)
     y_chance, x_chance = _grand_total_chances(columns)
     if y_chance * x_chance < SURE:
         return [last], []
     if y_chance < SUSPECT or x_chance < SURE:
         return [], [last]
-    sure, suspect = _subtotals(columns)
+    sure, suspect = _subtotals(columns, survey.guide)
     return (sure, suspect) if sure or suspect else _total_in_footer(columns)
 
 
@@ -101,11 +145,11 @@ def _total_in_footer(columns: Floats) -> tuple[list[int], list[int]]:
     return [], []
 
 
-def _subtotals(columns: Floats) -> tuple[list[int], list[int]]:
+def _subtotals(columns: Floats, guide: int | None) -> tuple[list[int], list[int]]:
     """Groups that follow one another are judged together, as a chain."""
-    # The running sum of a column with no negative numbers can be searched.
-    guide = next((column for column in columns if column.min() >= 0), None)
-    starts, totals = _groups_from_the_top(columns) if guide is None else _likely_groups(guide)
+    starts, totals = (
+        _groups_from_the_top(columns) if guide is None else _likely_groups(columns[guide])
+    )
     if len(totals) == 0:
         return [], []
     begins_chain = np.concatenate([[True], starts[1:] != totals[:-1] + 1])
@@ -134,14 +178,18 @@ def _subtotals(columns: Floats) -> tuple[list[int], list[int]]:
     return totals[sure].tolist(), [*totals[suspect].tolist(), *short]
 
 
+def _large_rows(guide: Floats) -> Indexes:
+    """Those that reach the sum of the three rows above, counted from the fourth."""
+    fewest = guide[:-3] + guide[1:-2] + guide[2:-1]
+    return (guide[MIN_ROWS_SUMMED:] * (1 + LOOSEST_MATCH) > fewest).nonzero()[0]
+
+
 def _likely_groups(guide: Floats) -> tuple[Indexes, Indexes]:
     """The first row and the total of each group that comes near to adding up."""
-    running = np.concatenate([[0.0], guide.cumsum()])
-    fewest = running[MIN_ROWS_SUMMED:-1] - running[: -1 - MIN_ROWS_SUMMED]
-    is_large = guide[MIN_ROWS_SUMMED:] * (1 + LOOSEST_MATCH) > fewest
-    totals = is_large.nonzero()[0] + MIN_ROWS_SUMMED
+    totals = _large_rows(guide)
     if len(totals) == 0:
         return totals, totals
+    totals, running = totals + MIN_ROWS_SUMMED, running_sums(guide)
     wanted = running[totals] - guide[totals]
     above = np.maximum(running.searchsorted(wanted), 1)
     nearest = above - (wanted - running[above - 1] <= running[above] - wanted)

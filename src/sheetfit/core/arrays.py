@@ -15,6 +15,8 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 def as_array(values: ArrayLike, argument: str) -> NDArray[Any]:
     """Text and mixed values come as objects, with None for pandas' gaps."""
+    if type(values) is np.ndarray and values.dtype.kind != "U":
+        return values
     try:
         array = np.asarray(values)
     except ValueError:
@@ -29,7 +31,7 @@ def as_array(values: ArrayLike, argument: str) -> NDArray[Any]:
 def as_floats(values: ArrayLike, argument: str) -> Floats:
     """Numbers as float64, with NaN for each gap. Text and dates are refused."""
     array = as_array(values, argument)
-    if array.dtype == object:
+    if array.dtype.hasobject:
         kinds = set(map(type, array.flat))
         is_numeric = all(kind is NoneType or hasattr(kind, "__float__") for kind in kinds)
     else:
@@ -72,9 +74,9 @@ def is_sorted(values: Floats) -> bool:
 
 def column_names(values: Any) -> tuple[str, ...] | None:
     """The labels of a DataFrame's columns or of a Series, unless they are pandas' own defaults."""
-    return labels_given(
-        values.columns if hasattr(values, "columns") else [getattr(values, "name", None)]
-    )
+    if hasattr(values, "columns"):
+        return labels_given(values.columns)
+    return labels_given([values.name]) if hasattr(values, "name") else None
 
 
 def labels_given(labels: Any) -> tuple[str, ...] | None:
@@ -84,5 +86,5 @@ def labels_given(labels: Any) -> tuple[str, ...] | None:
 def require_same_index(*inputs: Any) -> None:
     """Rows pair up by position, which would be wrong for pandas objects in different orders."""
     indexes = [item.index for item in inputs if hasattr(item, "iloc")]
-    if not all(index.equals(indexes[0]) for index in indexes[1:]):
+    if indexes and not all(index.equals(indexes[0]) for index in indexes[1:]):
         raise FitError("The inputs have different indexes; align them, or pass plain arrays.")

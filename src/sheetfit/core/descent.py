@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -77,8 +77,8 @@ def descend(least_squares: Residuals, rate: float | None, steps: int | None) -> 
     gaps = standardised - solution.slopes[active - 1] / units
     total = np.hypot(solution.residual_length, solution.explained_length)
     ssr = np.square(solution.residual_length) + total**2 * (gaps @ correlations * gaps).sum(axis=1)
-    arrival = replace(
-        solution, coefficients=coefficients[-1], y_at_origin=points[-1, 0], slopes=points[-1, 1:]
+    arrival = solution._replace(
+        coefficients=coefficients[-1], y_at_origin=points[-1, 0], slopes=points[-1, 1:]
     )
     return Descent(list(path), ssr, coefficients, arrival, _agree(arrival, solution, float(total)))
 

@@ -1,9 +1,9 @@
 """From columns of x to the terms of a model."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import accumulate
 from typing import TypeGuard
 
@@ -14,7 +14,7 @@ from sheetfit.core.blocks import Indicators, Powers
 from sheetfit.core.categories import are_identifiers
 from sheetfit.core.errors import ChoiceError, FitError, NotPositiveError, quoted
 from sheetfit.core.names import name_key, split_names
-from sheetfit.core.sample import Sample, find_predictor
+from sheetfit.core.sample import Predictor, Sample, find_predictor
 from sheetfit.core.settings import Settings
 from sheetfit.core.solution import Carry, Expansion
 
@@ -113,7 +113,27 @@ def is_curve(block: Powers | Indicators) -> TypeGuard[Powers]:
     return isinstance(block, Powers) and block.degree > 1
 
 
+def is_always_plain(predictors: Sequence[Predictor], settings: Settings) -> bool:
+    """Whether the terms are sure to be the columns of x themselves, whatever their values."""
+    has_words = any(predictor.categories is not None for predictor in predictors)
+    return settings.degree == 1 and settings.log == "none" and not has_words
+
+
 def make_design(sample: Sample, settings: Settings) -> Design:
+    if is_always_plain(sample.predictors, settings):
+        design = _plain_design(sample.predictors)
+    else:
+        design = _design_for(sample, settings)
+    _require_within_limits(design, len(sample.x))
+    return design
+
+
+@lru_cache(maxsize=16)
+def _plain_design(predictors: tuple[Predictor, ...]) -> Design:
+    return Design(tuple(Powers(predictor.name) for predictor in predictors), False, True)
+
+
+def _design_for(sample: Sample, settings: Settings) -> Design:
     logs_y, logged = logged_columns(sample, settings.log)
     if logs_y:
         _require_positive(sample.y, sample.y_name, None)
@@ -129,20 +149,22 @@ def make_design(sample: Sample, settings: Settings) -> Design:
             is_plain = False
         else:
             blocks.append(Powers(predictor.name))
-    design = Design(tuple(blocks), logs_y, is_plain)
+    return Design(tuple(blocks), logs_y, is_plain)
+
+
+def _require_within_limits(design: Design, rows: int) -> None:
     if len(design.terms) > MAX_TERMS:
-        widest = max(blocks, key=lambda block: len(block.terms))
+        widest = max(design.blocks, key=lambda block: len(block.terms))
         raise ChoiceError(
             f"This model has {len(design.terms):,} terms, {len(widest.terms):,} of them from "
             f"{quoted(widest.name)}; choose at most {MAX_TERMS}."
         )
-    if len(design.terms) * len(sample.x) > MAX_DESIGN_CELLS:
+    if len(design.terms) * rows > MAX_DESIGN_CELLS:
         raise ChoiceError(
             f"With {len(design.terms)} terms, a model takes at most "
-            f"{MAX_DESIGN_CELLS // len(design.terms):,} rows, but this has {len(sample.x):,}; "
+            f"{MAX_DESIGN_CELLS // len(design.terms):,} rows, but this has {rows:,}; "
             "use fewer terms or rows."
         )
-    return design
 
 
 def logged_columns(sample: Sample, log: str) -> tuple[bool, set[int]]:

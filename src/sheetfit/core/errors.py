@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 
 _UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_OUT_OF_RANGE = "These numbers are too large or small; change the units of y or x."
 
 
 class FitError(ValueError):
@@ -19,6 +20,13 @@ class TooLittleDataError(FitError):
 
 class ChoiceError(FitError):
     """An option or a column that was chosen can't be used."""
+
+
+class NotFiniteError(FitError):
+    """The solver met NaN or infinity."""
+
+    def __init__(self) -> None:
+        super().__init__(_OUT_OF_RANGE)
 
 
 class NotPositiveError(FitError):
@@ -42,9 +50,7 @@ def quiet_arithmetic() -> Iterator[None]:
         with np.errstate(all="ignore"):
             yield
     except (np.linalg.LinAlgError, OverflowError):
-        raise FitError(
-            "These numbers are too large or small; change the units of y or x."
-        ) from None
+        raise FitError(_OUT_OF_RANGE) from None
 
 
 def quoted(text: object) -> str:

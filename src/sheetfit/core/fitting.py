@@ -1,5 +1,6 @@
 """From a sample and settings to a model: design, solve, then descent and robust errors."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -29,7 +30,7 @@ def fit_sample(sample: Sample, settings: Settings, design: Design | None = None)
             model = replace(model, solution=descent.arrival)
         if settings.errors != "classic" and model.residual_sd > 0:
             model = replace(model, sandwich=make_sandwich(residuals, settings))
-        if np.isinf(model.coefficients).any() or np.isinf(model.standard_errors).any():
+        if math.inf in map(abs, model.coefficients.tolist() + model.standard_errors.tolist()):
             raise FitError("The result is too large for a spreadsheet; change the units of y or x.")
     return model
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Hashable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,9 +24,9 @@ def read_predictors(
         raise FitError(f"x must be one or more columns, but has shape {table.shape}.")
     if names is not None and len(names) != table.shape[1]:
         raise FitError(f"x has {table.shape[1]} columns but names has {len(names)}.")
-    predictors = name_predictors([""] * table.shape[1] if names is None else names)
+    predictors = list(name_predictors(*([""] * table.shape[1] if names is None else names)))
     told = {find_predictor(name, predictors) for name in named_categories} | _pandas_categories(x)
-    if table.dtype != object and not told:
+    if not table.dtype.hasobject and not told:
         return as_floats(table, "x"), tuple(predictors)
 
     columns = []
@@ -35,7 +34,7 @@ def read_predictors(
         if index in told or _holds_words(column):
             words = _words(column)
             categories = categories_of(words)
-            predictors[index] = replace(predictors[index], categories=categories)
+            predictors[index] = predictors[index]._replace(categories=categories)
             columns.append(category_codes(words, categories))
         else:
             columns.append(as_floats(column, "x"))

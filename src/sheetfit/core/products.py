@@ -12,6 +12,8 @@ from sheetfit.core.rounding import two_product
 
 # A block stays in the processor's cache, and its sums of digit products stay below 2**53.
 BLOCK_ROWS = 4096
+# BLAS multiplies a long, narrow block faster by one row at a time than by the whole of itself.
+NARROW_COLUMNS = 40
 DIGIT_BITS = 20
 DIGITS = 5
 
@@ -23,14 +25,24 @@ def as_decimals(values: Floats) -> NDArray[Any]:
 def float_products(
     y: Floats, x: Floats, weights: Floats | None, origin: Floats, combinations: Floats | None = None
 ) -> Floats:
-    """Of the columns themselves, or of those combinations of them."""
-    total = np.zeros((len(origin), len(origin)))
+    """The upper triangle, for the columns themselves or for those combinations of them."""
+    total: Any = None
     for rows, block in _blocks(y, x, origin):
         if weights is not None:
             block *= np.sqrt(weights[rows])
-        combined = block if combinations is None else combinations @ block
-        total += combined @ combined.T
-    return total
+        products = _products(block if combinations is None else combinations @ block)
+        total = products if total is None else total + products
+    return total  # type: ignore[no-any-return]
+
+
+def _products(block: Floats) -> Floats:
+    size, rows = block.shape
+    if size > NARROW_COLUMNS or rows < BLOCK_ROWS:
+        return block.dot(block.T)  # type: ignore[no-any-return]
+    lower = np.zeros((size, size))
+    for stop, row in enumerate(block, 1):
+        np.matmul(block[:stop], row, out=lower[stop - 1, :stop])
+    return lower.T
 
 
 def sum_of_squares(
@@ -59,7 +71,7 @@ def exact_products(
 
     # Two int64 halves hold the running sums, which would overflow a single one.
     sums = np.zeros((2, DIGITS * size, DIGITS * size), dtype=np.int64)
-    for rows, block in _blocks(y, x, np.zeros(size)):
+    for rows, block in _blocks(y, x, np.zeros(size), BLOCK_ROWS):
         np.ldexp(block, -exponents[:, None], out=block)
         lost = None
         if x_lost is not None:
@@ -84,15 +96,16 @@ def exact_products(
     return products
 
 
-def _blocks(y: Floats, x: Floats, origin: Floats) -> Iterator[tuple[slice, Floats]]:
+def _blocks(y: Floats, x: Floats, origin: Floats, step: int = 0) -> Iterator[tuple[slice, Floats]]:
     """The shifted columns, one to a row, in a buffer that the caller may overwrite."""
-    buffer = np.empty((len(origin), min(BLOCK_ROWS, len(y))))
-    for start in range(0, len(y), BLOCK_ROWS):
-        rows = slice(start, start + BLOCK_ROWS)
+    step = step or BLOCK_ROWS * max(1, 20 // len(origin))
+    buffer, x_origin = np.empty((len(origin), min(step, len(y)))), origin[1:-1, None]
+    for start in range(0, len(y), step):
+        rows = slice(start, start + step)
         block = buffer[:, : len(y) - start]
-        block[0] = 1.0
-        np.subtract(x[rows].T, origin[1:-1, None], out=block[1:-1])
-        np.subtract(y[rows], origin[-1], out=block[-1])
+        block[0].fill(1.0)
+        np.subtract(x[rows].T, x_origin, block[1:-1])
+        np.subtract(y[rows], origin[-1], block[-1])
         yield rows, block
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +11,7 @@ from sheetfit.core.arrays import Floats, Indexes
 from sheetfit.core.names import find_name
 
 
-@dataclass(frozen=True)
-class Predictor:
+class Predictor(NamedTuple):
     """A column of x. Where it has `categories`, its numbers are positions among them."""
 
     name: str
@@ -57,9 +58,10 @@ class Sample:
         return replace(self, x=np.delete(self.x, column, axis=1), predictors=others)
 
 
-def name_predictors(names: Sequence[str]) -> list[Predictor]:
+@lru_cache(maxsize=16)
+def name_predictors(*names: str) -> tuple[Predictor, ...]:
     """A column with no name takes its alias."""
-    return [Predictor(name or f"X{n}", f"X{n}") for n, name in enumerate(names, start=1)]
+    return tuple(Predictor(name or f"X{n}", f"X{n}") for n, name in enumerate(names, start=1))
 
 
 def find_predictor(wanted: str, predictors: Sequence[Predictor]) -> int:

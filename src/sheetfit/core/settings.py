@@ -1,7 +1,9 @@
 """The choices that define a model."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from operator import attrgetter, is_
 from typing import Literal, Self, TypeAlias, get_args
 
 import numpy as np
@@ -33,24 +35,33 @@ class Settings:
         return replace(self, method="ols", rate=None, steps=None, errors="classic", lags=None)
 
     def require_valid(self) -> None:
-        rate, steps, lags = self.rate, self.steps, self.lags
-        for name, is_valid, wanted in (
-            ("intercept", isinstance(self.intercept, bool | np.bool_), "True or False"),
-            ("degree", _is_whole(self.degree, 1, MAX_DEGREE), "a whole number from 1 to 10"),
-            ("log", isinstance(self.log, str), 'text, such as "both" or "y+Price"'),
-            ("method", self.method in METHODS, "ols or gd"),
-            ("rate", rate is None or _is_between(rate, 0, math.inf), "above zero"),
-            ("steps", steps is None or _is_whole(steps, 1, MAX_STEPS), "from 1 to 1,000,000"),
-            ("errors", self.errors in ERRORS, "classic, hc1, hc3 or newey-west"),
-            ("lags", lags is None or _is_whole(lags, 0, math.inf), "a whole number, 0 or more"),
-            ("level", _is_between(self.level, 0, 1), "between 0 and 1, as in 0.95"),
+        values = _values(self)
+        if all(map(is_, values, _DEFAULTS)):
+            return
+        for (name, (is_valid, wanted)), value, default in zip(
+            _RULES.items(), values, _DEFAULTS, strict=True
         ):
-            if not is_valid:
-                raise ChoiceError(f"{name} must be {wanted}, but is {getattr(self, name)!r}.")
-        if self.method != "gd" and (rate, steps) != (None, None):
+            if value is not default and not is_valid(value):
+                raise ChoiceError(f"{name} must be {wanted}, but is {value!r}.")
+        if self.method != "gd" and (self.rate, self.steps) != (None, None):
             raise ChoiceError("rate and steps apply only to gradient descent; add method=gd.")
-        if self.errors != "newey-west" and lags is not None:
+        if self.errors != "newey-west" and self.lags is not None:
             raise ChoiceError("lags applies only to Newey-West errors; add errors=newey-west.")
+
+
+_RULES: dict[str, tuple[Callable[[object], bool], str]] = {
+    "intercept": (lambda v: isinstance(v, bool | np.bool_), "True or False"),
+    "degree": (lambda v: _is_whole(v, 1, MAX_DEGREE), f"a whole number from 1 to {MAX_DEGREE}"),
+    "log": (lambda v: isinstance(v, str), 'text, such as "both" or "y+Price"'),
+    "method": (lambda v: v in METHODS, "ols or gd"),
+    "rate": (lambda v: _is_between(v, 0, math.inf), "above zero"),
+    "steps": (lambda v: _is_whole(v, 1, MAX_STEPS), f"from 1 to {MAX_STEPS:,}"),
+    "errors": (lambda v: v in ERRORS, "classic, hc1, hc3 or newey-west"),
+    "lags": (lambda v: _is_whole(v, 0, math.inf), "a whole number, 0 or more"),
+    "level": (lambda v: _is_between(v, 0, 1), "between 0 and 1, as in 0.95"),
+}
+_values = attrgetter(*_RULES)
+_DEFAULTS = _values(Settings())
 
 
 def _is_whole(value: object, lowest: int, highest: float) -> bool:

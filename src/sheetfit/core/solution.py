@@ -1,7 +1,6 @@
 """What the solver gives, and how it follows from an elimination."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -25,19 +24,17 @@ class Carry(NamedTuple):
     exponent: int
 
 
-@dataclass(frozen=True, eq=False)
-class Expansion:
+class Expansion(NamedTuple):
     """How columns that were calculated differ from numbers as given. The constant is column 0."""
 
     # Over the constant, each x and y: a size whose rounding the column has inherited.
-    hidden_sizes: Floats
+    hidden_sizes: float | Floats
     carries: Sequence[Carry]
     # What rounding took from each column of x; called only where float64 isn't enough.
     lost: Callable[[], Floats] | None
 
 
-@dataclass(frozen=True, eq=False)
-class Solution:
+class Solution(NamedTuple):
     """Vectors run over the constant, then each term. One that was not fitted is NaN."""
 
     fitted: list[int]
@@ -89,46 +86,54 @@ class Solution:
 def summarise(
     elimination: Elimination,
     origin: NDArray[Any],
-    expansion: Expansion,
+    carries: Sequence[Carry],
     rows: int,
     y_varies: bool = True,
 ) -> Solution:
-    fitted, residual_squares = elimination.fitted, elimination.residual_squares[-1]
-    total_squares = residual_squares + elimination.explained_squares
-    freedom, size = rows - len(fitted), len(origin) - 1
-    aside, root_weight = elimination.set_aside, np.sqrt(elimination.residual_squares[0])
+    size, aside = len(origin) - 1, elimination.set_aside
+    fitted: list[int] = elimination.is_fitted.nonzero()[0].tolist()
+    rank, freedom = len(fitted), rows - len(fitted)
+    kept = fitted if aside else slice(size - rank, size)
+    lengths = np.sqrt(elimination.residual_squares)
 
-    estimate = 0 - elimination.combinations[-1, :-1]
+    # The estimate, then the whitener, then each of the solver's columns by itself.
+    vectors = np.zeros((1 + rank + size, size), origin.dtype)
+    estimate = vectors[0]
+    estimate -= elimination.combinations[-1, :-1]
     estimate[0] += origin[-1]
-    lengths = np.sqrt(elimination.residual_squares[fitted])
-    whitener = elimination.combinations[fitted, :-1] / lengths[:, None]
-    vectors = np.concatenate([[estimate], whitener, np.eye(size, dtype=origin.dtype)])
-    converted = in_terms(vectors, elimination, origin, expansion.carries)
-    if origin.dtype == object:
+    np.divide(elimination.combinations[kept, :-1], lengths[kept, None], vectors[1:-size])
+    vectors[-size:].ravel()[:: size + 1] = 1
+    converted = in_terms(vectors, elimination, origin, carries)
+    if origin.dtype.hasobject:
         summed = abs(estimate) @ abs(converted[-size:])
         converted[0, abs(converted[0]) < DECIMAL_NOISE * summed] = 0
+        vectors, converted, origin = (np.asarray(a, float) for a in (vectors, converted, origin))
+    if rank < size:
+        converted[:-size, ~elimination.is_fitted] = np.nan
+    converted.setflags(write=False)
 
-    vectors, converted = np.asarray(vectors, np.float64), np.asarray(converted, np.float64)
-    if len(fitted) < size:
-        converted[:-size, sorted(set(range(size)) - set(fitted))] = np.nan
-    converted.flags.writeable = False
+    ties, tie_noise = vectors[:0], vectors[:0, 0]
+    if aside:
+        ties = np.asarray(elimination.combinations[aside, :-1], float)
+        tie_noise = np.asarray(elimination.noise[aside] / lengths[0], float)
+    left, explained = elimination.residual_squares[-1], elimination.explained_squares
     return Solution(
         fitted=fitted,
         coefficients=converted[0],
         error_factors=np.hypot.reduce(converted[1:-size], axis=0, initial=0.0),
         term_whitener=converted[1:-size],
-        residual_sd=float(np.sqrt(residual_squares / freedom)) if freedom else np.nan,
-        residual_length=float(np.sqrt(residual_squares)) if freedom else 0.0,
-        explained_length=float(np.sqrt(elimination.explained_squares)) if y_varies else 0.0,
-        explained=float(elimination.explained_squares / total_squares) if y_varies else np.nan,
-        unexplained=float(residual_squares / total_squares) if y_varies else np.nan,
-        x_origin=origin[1:-1].astype(np.float64),
-        y_at_origin=float(vectors[0, 0]),
+        residual_sd=float(np.sqrt(left / freedom)) if freedom else np.nan,
+        residual_length=float(lengths[-1]) if freedom else 0.0,
+        explained_length=float(np.sqrt(explained)) if y_varies else 0.0,
+        explained=float(explained / (left + explained)) if y_varies else np.nan,
+        unexplained=float(left / (left + explained)) if y_varies else np.nan,
+        x_origin=origin[1:-1],
+        y_at_origin=vectors.item(0),
         slopes=vectors[0, 1:],
         conversion=converted[-size:],
         whitener=vectors[1:-size],
-        ties=np.asarray(elimination.combinations[aside, :-1], np.float64),
-        tie_noise=np.asarray(elimination.noise[aside] / root_weight, np.float64),
+        ties=ties,
+        tie_noise=tie_noise,
     )
 
 
@@ -143,8 +148,10 @@ def in_terms(
     if aside:
         vectors = np.concatenate([vectors, elimination.combinations[aside, :-1]])
     terms = vectors.copy()
-    terms[:, 0] -= (vectors[:, 1:] * origin[1:-1]).sum(axis=1)
-    number: Any = Decimal if origin.dtype == object else np.float64
+    constants = terms[:, 0]
+    # The constant's own origin is zero.
+    constants -= vectors.dot(origin[:-1]) if origin.ndim == 1 else (vectors * origin[:-1]).sum(1)
+    number: Any = Decimal if origin.dtype.hasobject else np.float64
     for term, column, times, base, exponent in carries:
         terms[:, term] += vectors[:, column] * (times * number(base) ** exponent)
     # What was carried to a term that is set aside passes on to the terms that make it up.

@@ -1,13 +1,15 @@
 """Least squares in float64 where that is accurate, and in Decimal elsewhere."""
 
 import decimal
-from dataclasses import dataclass
 from decimal import Decimal
+from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
 from sheetfit.core.arrays import Floats
-from sheetfit.core.elimination import Elimination, eliminate
+from sheetfit.core.elimination import Elimination, eliminate, factorise
+from sheetfit.core.errors import NotFiniteError
 from sheetfit.core.products import (
     BLOCK_ROWS,
     as_decimals,
@@ -29,43 +31,45 @@ X_ROUNDING = 4e-15
 Y_ROUNDING = Decimal(np.finfo(np.float64).eps)
 # What one pass can resolve, as squaring the columns halves their digits.
 ONE_PASS_ROUNDING = 1e-7
+_AS_GIVEN = Expansion(0.0, (), None)
 
 
-@dataclass(frozen=True, eq=False)
-class _Problem:
+class _Problem(NamedTuple):
     y: Floats
     x: Floats
     weights: Floats | None
     intercept: bool
     origin: Floats
     expansion: Expansion
+    # The size of the numbers that each centred column came from.
+    levels: Floats
 
     @property
     def columns(self) -> tuple[Floats, Floats, Floats | None, Floats]:
         return self.y, self.x, self.weights, self.origin
 
-    @property
-    def levels(self) -> Floats:
-        """The size of the numbers that each centred column came from."""
-        return abs(self.origin) + self.expansion.hidden_sizes
-
 
 def solve(
     y: Floats, x: Floats, weights: Floats | None, intercept: bool, expansion: Expansion | None
 ) -> Solution:
-    """Fit finite rows with positive weights. numpy's warnings must be off."""
-    origin = _central_point(y, x) if intercept else np.zeros(x.shape[1] + 2)
-    expansion = expansion or Expansion(np.zeros(len(origin)), (), None)
-    problem = _Problem(y, x, weights, intercept, origin, expansion)
+    """Fit rows with positive weights. numpy's warnings must be off."""
+    origin: Floats = np.zeros(x.shape[1] + 2)
+    if intercept:
+        origin[1:-1], origin[-1] = _central_point(y, x)
+    levels: Floats = np.abs(origin)
+    if expansion:
+        levels += expansion.hidden_sizes
+    problem = _Problem(y, x, weights, intercept, origin, expansion or _AS_GIVEN, levels)
     return _solve_in_floats(problem) or _solve_exactly(problem)
 
 
-def _central_point(y: Floats, x: Floats) -> Floats:
+def _central_point(y: Floats, x: Floats) -> tuple[Floats, float]:
     """Any point near the mean will do, as eliminating the constant finishes the centring."""
     step = len(y) // 256 + 1
     sample = y[::step]
-    shares = np.full(len(sample), 1 / len(sample))
-    return np.concatenate([[0.0], shares @ x[::step], [shares @ sample]])
+    shares = np.empty(len(sample))
+    shares.fill(1 / len(sample))
+    return shares.dot(x[::step]), shares.dot(sample)
 
 
 def _solve_in_floats(problem: _Problem) -> Solution | None:
@@ -73,26 +77,28 @@ def _solve_in_floats(problem: _Problem) -> Solution | None:
     rows, terms = problem.x.shape
     is_large = terms > MAX_QUICK_EXACT_TERMS or rows > BLOCK_ROWS
     products = float_products(*problem.columns)
-    elimination = eliminate(products, problem.intercept)
+    elimination = factorise(products, problem.intercept)
     growth = _error_growth(elimination, products, problem.levels)
-    if not growth[:-1].max() < MAX_ERROR_GROWTH:
+    if inf in growth and not (np.isfinite(problem.x).all() and np.isfinite(problem.y).all()):
+        raise NotFiniteError
+    if max(growth[:-1]) >= MAX_ERROR_GROWTH:
         if not is_large:
             return None
         elimination = _second_pass(problem, products)
         growth = _error_growth(elimination, products, problem.levels)
         # A column whose squares underflow only seems to be redundant.
         is_tiny = (products.diagonal() < 1e-100) & (problem.levels < 1e-50)
-        if not (growth[elimination.fitted] < MAX_TWO_PASS_GROWTH).all() or (
+        if not (np.array(growth[:-1])[elimination.is_fitted] < MAX_TWO_PASS_GROWTH).all() or (
             problem.x[:, is_tiny[1:-1]].any() or not np.isfinite(products).all()
         ):
             return None
-    if not growth[-1] < MAX_ERROR_GROWTH**2:
+    if growth[-1] >= MAX_ERROR_GROWTH**2:
         return None
     # With R² near 1, summing the residuals themselves loses half as many digits.
     if growth[-1] >= MAX_ERROR_GROWTH:
         residual = elimination.combinations[-1]
         elimination.residual_squares[-1] = sum_of_squares(residual, *problem.columns)
-    solution = summarise(elimination, problem.origin, problem.expansion, rows)
+    solution = summarise(elimination, problem.origin, problem.expansion.carries, rows)
     return None if _conversion_cancels(solution, is_large) else solution
 
 
@@ -120,25 +126,33 @@ def _solve_exactly(problem: _Problem) -> Solution:
             squares[-1] = Decimal(0)
         y_varies = squares[-1] + elimination.explained_squares > (sizes[-1] * Y_ROUNDING) ** 2
         origin = as_decimals(problem.origin)
-        return summarise(elimination, origin, expansion, len(problem.y), y_varies)
+        return summarise(elimination, origin, expansion.carries, len(problem.y), y_varies)
 
 
-def _error_growth(elimination: Elimination, products: Floats, levels: Floats) -> Floats:
-    """For each column, how much cancellation has magnified the rounding of the products."""
-    squares, residual_squares = products.diagonal(), elimination.residual_squares
-    varies_beyond_rounding = residual_squares > 1e-18 * squares[0] * levels**2
-    far_from_overflow = abs(np.log10(squares)) < 100
-    growth = elimination.combinations**2 @ squares / residual_squares
-    return np.where(varies_beyond_rounding & far_from_overflow, growth, np.inf)
+def _error_growth(elimination: Elimination, products: Floats, levels: Floats) -> list[float]:
+    """For each column, how much cancellation has magnified the rounding of the products.
+
+    It is infinite for one that varies only by rounding, or that comes near to overflow.
+    """
+    combinations, squares = elimination.combinations, products.diagonal()
+    rounded, least = (combinations * combinations).dot(squares), 1e-18 * products.item(0)
+    columns = (rounded, elimination.residual_squares, squares, levels)
+    return [
+        error / left
+        if left > least * level * level and 1e-100 < whole < 1e100 and error < inf
+        else inf
+        for error, left, whole, level in zip(*map(np.ndarray.tolist, columns), strict=True)
+    ]
 
 
 def _conversion_cancels(solution: Solution, is_large: bool) -> bool:
     """Whether the intercept, or a low power, is a small difference of large numbers."""
     sizes = abs(solution.conversion)
-    summed = abs(solution.slopes) @ sizes[1:] + abs(solution.y_at_origin) * sizes[0]
-    results = abs(solution.coefficients)
+    summed = abs(solution.slopes).dot(sizes[1:]).tolist()
+    results = list(map(abs, solution.coefficients.tolist()))
+    summed[0] += abs(solution.y_at_origin)
     results[0] = max(results[0], solution.residual_sd)
     if is_large:
         # Not worth seconds where it costs nothing beside the term's own standard error.
-        results = np.maximum(results, solution.residual_sd * solution.error_factors)
-    return bool((summed > MAX_CONVERSION_GROWTH * results).any())
+        results = np.maximum(results, solution.residual_sd * solution.error_factors).tolist()
+    return True in [a > MAX_CONVERSION_GROWTH * b for a, b in zip(summed, results, strict=True)]

@@ -83,7 +83,7 @@ def lr_each(known_ys: Argument, known_x: Argument, options: Options) -> Result:
 
     def explain(error: FitError, fit: int) -> CellError:
         return _explained(
-            error, replace(outcomes.first, y_strip=outcomes.strips[fit]), outcomes.rows
+            error, outcomes.first._replace(y_strip=outcomes.strips[fit]), outcomes.rows
         )
 
     return _table("Outcome", outcomes.names, fits, explain)

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from sheetfit.core.design import logged_columns
 from sheetfit.core.errors import FitError
 from sheetfit.core.fitting import fit_sample
 from sheetfit.core.model import Model
+from sheetfit.core.residuals import Residuals
 from sheetfit.core.sample import Sample
 from sheetfit.formulas.catalog import Result, Table, worksheet_function
 from sheetfit.formulas.fitting import Fit, fit_cells
@@ -22,6 +23,13 @@ from sheetfit.formulas.layout import LONGEST_TEXT, table
 
 _CURVES = {2: "Quadratic", 3: "Cubic"}
 _NEAR_TIE = 0.02
+
+
+class _Rival(NamedTuple):
+    label: str
+    options: Options
+    model: Model
+    residuals: Residuals
 
 
 class _Score(NamedTuple):
@@ -39,17 +47,18 @@ def lr_compare(known_y: Argument, known_x: Argument, options: Options, weights: 
     given = fit_cells(known_y, known_x, options, weights)
     given.require_varying_y()
     given.require_spare_rows()
+    rivals = _rivals(given)
+    line = next(rivals)
     # No model can predict a category's only row from the others, so none is judged on it.
-    line = _refit(given, given.sample, replace(options, degree=1, log="none"))
     judged = line.residuals.leverage < 1
     skipped = int((~judged).sum())
     remark = [f"Not judged on {skipped} row{'s' * (skipped > 1)} unlike any other."] * bool(skipped)
 
     scores = [
-        _Score(error, label, fit.options, fit.model)
-        for label, fit in _rivals(given)
-        if math.isfinite(error := fit.residuals.leave_one_out_rmse(judged))
-        and math.isfinite(fit.model.adjusted_r2)
+        _Score(error, rival.label, rival.options, rival.model)
+        for rival in chain([line], rivals)
+        if math.isfinite(error := rival.residuals.leave_one_out_rmse(judged))
+        and math.isfinite(rival.model.adjusted_r2)
     ]
     if not scores:
         raise RefusalError(DIV0, "There are too few rows to leave one out; add more rows.")
@@ -72,22 +81,26 @@ def _notes(score: _Score, best: _Score) -> Iterator[str]:
         yield "Adjusted R2 is for the log of y."
 
 
-def _refit(given: Fit, sample: Sample, options: Options) -> Fit:
-    return Fit(given.data, options, sample, fit_sample(sample, options.by_least_squares()))
-
-
-def _rivals(given: Fit) -> Iterator[tuple[str, Fit]]:
-    """Each distinct model that can be fitted. The simpler come first, and so win any tie."""
-    seen = set()
-    for label, sample, rival in _candidates(given):
-        with suppress(FitError):
-            fit = _refit(given, sample, rival)
-            model = fit.model
-            terms = np.array(model.design.terms)[~np.isnan(model.slopes)].tolist()
-            key = (model.design.logs_y, sample.predictors, *terms)
-            if key not in seen:
-                seen.add(key)
-                yield label, fit
+def _rivals(given: Fit) -> Iterator[_Rival]:
+    """Each distinct model that can be fitted. The line comes first, and the simpler win any tie."""
+    tried: set[Options] = set()
+    seen: set[object] = set()
+    for label, sample, options in _candidates(given):
+        if options in tried:
+            continue
+        tried.add(options)
+        try:
+            is_given = options == given.options
+            model = given.model if is_given else fit_sample(sample, options.by_least_squares())
+        except FitError:
+            if not seen:
+                raise
+            continue
+        terms = compress(model.design.terms, (~np.isnan(model.slopes)).tolist())
+        key = (model.design.logs_y, sample.predictors, *terms)
+        if key not in seen:
+            seen.add(key)
+            yield _Rival(label, options, model, Residuals(sample, model.design, model.solution))
 
 
 def _candidates(given: Fit) -> Iterator[tuple[str, Sample, Options]]:

@@ -1,13 +1,13 @@
 """From cells to a fitted model."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sheetfit.cells.dataset import Dataset, read_dataset
 from sheetfit.cells.errors import DIV0, NUM, RefusalError
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Argument
+from sheetfit.cells.packing import Cells
 from sheetfit.core.checks import run_checks
 from sheetfit.core.checks.finding import Finding
 from sheetfit.core.errors import NotPositiveError
@@ -15,7 +15,10 @@ from sheetfit.core.fitting import fit_sample
 from sheetfit.core.model import Model
 from sheetfit.core.residuals import Residuals
 from sheetfit.core.sample import Sample
+from sheetfit.formulas.cache import recall
 
+# A model holds up to a dozen matrices with an entry for each pair of terms.
+_BYTES_PER_PAIR = 96
 CONSTANT_Y = "No two values of y differ, so there is nothing to explain; check known_y."
 
 
@@ -23,8 +26,11 @@ CONSTANT_Y = "No two values of y differ, so there is nothing to explain; check k
 class Fit:
     data: Dataset
     options: Options
-    sample: Sample
     model: Model
+
+    @cached_property
+    def sample(self) -> Sample:
+        return self.data.sample()
 
     @cached_property
     def residuals(self) -> Residuals:
@@ -58,15 +64,23 @@ class Fit:
             raise RefusalError(DIV0, CONSTANT_Y)
 
 
-def fit_cells(
-    known_y: Argument, known_x: Argument, options: Options, weights: Argument = None
-) -> Fit:
-    return fit_dataset(read_dataset(known_y, known_x, options, weights), options)
+def fit_cells(known_y: Cells, known_x: Cells, options: Options, weights: Cells = None) -> Fit:
+    data, model = recall(_fitted, options, known_y=known_y, known_x=known_x, weights=weights)
+    if model.settings is not options:
+        model = replace(model, settings=options)
+    return Fit(data, options, model)
 
 
-def fit_dataset(data: Dataset, options: Options) -> Fit:
-    sample = data.sample()
+def _fitted(
+    options: Options, known_y: Cells, known_x: Cells, weights: Cells
+) -> tuple[tuple[Dataset, Model], int]:
+    data = read_dataset(known_y, known_x, options, weights)
+    model = fit_dataset(data, options)
+    return (data, model), data.byte_count + _BYTES_PER_PAIR * len(model.slopes) ** 2
+
+
+def fit_dataset(data: Dataset, options: Options) -> Model:
     try:
-        return Fit(data, options, sample, fit_sample(sample, options))
+        return fit_sample(data.sample(), options)
     except NotPositiveError as error:
         raise RefusalError(NUM, error.reason(data.describe_used(error.row, error.column))) from None

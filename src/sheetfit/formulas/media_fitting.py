@@ -7,12 +7,13 @@ import numpy as np
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.media import MediaData, read_media
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Argument
+from sheetfit.cells.packing import Cells
 from sheetfit.core.arrays import Floats
 from sheetfit.core.errors import quoted
 from sheetfit.core.media.evidence import Evidence, weigh_evidence
 from sheetfit.core.media.fitting import fit_media
 from sheetfit.core.media.model import MediaModel
+from sheetfit.formulas.cache import recall
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +35,11 @@ class MediaFit:
 
 
 def fit_media_cells(
-    outcome: Argument, spend: Argument, dates: Argument, controls: Argument, options: Options
+    outcome: Cells, spend: Cells, dates: Cells, controls: Cells, options: Options
 ) -> MediaFit:
-    media = read_media(outcome, spend, dates, controls, options)
+    media, model = recall(
+        _fitted, options, outcome=outcome, spend=spend, dates=dates, controls=controls
+    )
     history, margin = media.history, options.margin
     rows = history.fitted_rows
     if margin and options.value is None and history.outcome[rows].sum() < history.spend[rows].sum():
@@ -46,6 +49,17 @@ def fit_media_cells(
             'not money; give the money for each, as in "value=25", or "value=1" if it is money.',
             remedy="value=1",
         )
-    model = fit_media(history, options.curve == "linear")
     break_even = 1 / margin / (options.value or 1.0) if margin else 0.0
     return MediaFit(media, options, model, weigh_evidence(model, options.level, break_even))
+
+
+def _fitted(
+    options: Options, outcome: Cells, spend: Cells, dates: Cells, controls: Cells
+) -> tuple[tuple[MediaData, MediaModel], int]:
+    media = read_media(outcome, spend, dates, controls, options)
+    history = media.history
+    model = fit_media(history, options.curve == "linear")
+    # The dates and the controls are read for every row of the data, and again for the history.
+    rows, width = len(media.data.y) + len(history.outcome), history.controls.shape[1] + 4
+    size = media.data.byte_count + history.spend.nbytes + model.root.nbytes + 24 * rows * width
+    return (media, model), size

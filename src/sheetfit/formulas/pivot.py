@@ -3,9 +3,10 @@
 from sheetfit.cells.dates import looks_like_dates
 from sheetfit.cells.errors import NA, VALUE, CellError, RefusalError
 from sheetfit.cells.exports import Export, pivot, read_export
+from sheetfit.cells.layouts import new_strips, outcome_strip, strip_beside
 from sheetfit.cells.options import TEXT_OPTIONS, Options
 from sheetfit.cells.ranges import Area, Argument, Range, as_range, is_number
-from sheetfit.cells.strips import Strip, new_strips, outcome_strip, strip_beside
+from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_label
 from sheetfit.core.errors import shortened
 from sheetfit.formulas.catalog import Result, Table, worksheet_function
@@ -30,9 +31,9 @@ def lr_pivot(
     """Sums an export with a row for each day and campaign into a column for each channel, and a
     row for each of periods. A period that the export only partly covers is #N/A.
     """
-    amount_strip = outcome_strip(as_range(amounts, "amounts"), "amounts")
-    date_strip = strip_beside(amount_strip, as_range(dates, "dates"), "dates")
-    channel_strip = strip_beside(amount_strip, as_range(channels, "channels"), "channels")
+    amount_strip = outcome_strip(amounts, "amounts")
+    date_strip = strip_beside(amount_strip, dates, "dates")
+    channel_strip = strip_beside(amount_strip, channels, "channels")
     export = read_export(date_strip, channel_strip, amount_strip, options)
     return _summed(export, as_range(periods, "periods"), options)
 

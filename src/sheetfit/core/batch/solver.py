@@ -4,7 +4,7 @@ One pass over the products settles most of them. The others go again with column
 core has made nearly orthogonal, in ever shorter runs, until the core is the span itself.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -129,7 +129,7 @@ def _with_mixed_columns(
     # A column that the core mixed in can't be dropped afterwards.
     is_mixed_in = np.count_nonzero(mix, axis=0)[:-1] > 1
     errors[:, (is_mixed_in & ~elimination.is_fitted).any(axis=0)] = np.inf
-    return replace(elimination, combinations=combinations), errors
+    return elimination._replace(combinations=combinations), errors
 
 
 def _in_model_terms(

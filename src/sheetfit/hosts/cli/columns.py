@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sheetfit.cells.errors import VALUE, RefusalError
+from sheetfit.cells.layouts import outcome_strip
 from sheetfit.cells.options import Options, spelt
 from sheetfit.cells.ranges import Area, Cell, Place, Range, column_letters, is_blank
-from sheetfit.cells.strips import outcome_strip
 from sheetfit.cells.tables import SAMPLE_ROWS, Table, find_table
 from sheetfit.cells.text import is_label, is_value, looks_like_date
 from sheetfit.core.errors import quoted

@@ -1,4 +1,4 @@
-"""What a Python user would write in place of `sheetfit fit`: peer_script.py REPORT FILE"""
+"""What a Python user would write in place of `sheetfit fit`: script.py REPORT FILE"""
 
 import sys
 
