@@ -15,14 +15,13 @@ from sheetfit.cells.layouts import outcome_strip
 from sheetfit.cells.number_text import parse_number
 from sheetfit.cells.numbers import read_numbers
 from sheetfit.cells.options import OPTIONS, read_options, spelt
-from sheetfit.cells.ranges import as_range
 from sheetfit.formulas import Area, CellError, Range, evaluate
 from tests.support.data import column, serials
 
 
 def read(*cells, options=None):
     """A column's numbers, or the reason that it is refused."""
-    given = spelt(as_range(column(*cells), "x"), read_options(options, OPTIONS, "a test"))
+    given = spelt(column(*cells), read_options(options, OPTIONS, "a test"), "x")
     try:
         return read_numbers(outcome_strip(given, "x"), 0, len(cells)).values.tolist()
     except RefusalError as refusal:

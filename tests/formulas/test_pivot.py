@@ -4,6 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from sheetfit.cells.options import Options
+from sheetfit.cells.packing import packed
 from sheetfit.formulas import Area, CellError, Range, evaluate
 from sheetfit.formulas.pivot import spend_by_channel
 from tests.support.data import column
@@ -111,4 +112,4 @@ def test_a_hole_is_no_zero_unless_told_and_a_stray_date_is_refused():
 def test_spend_in_long_rows_is_no_export():
     outcome, dates = (Range([Area([[1.0] * 300], 1, 300)]) for _ in range(2))
     spend = Range([Area([[2.0] * 300] * 2, 2, 300)])
-    assert spend_by_channel(spend, outcome, dates, Options()) is spend
+    assert spend_by_channel(spend, outcome, dates, Options()) == packed(spend, "spend")

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from sheetfit.cells.errors import RefusalError
 from sheetfit.cells.options import Options
-from sheetfit.core.errors import quiet_arithmetic
+from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.formulas import Area, Range
 from sheetfit.formulas.fitting import fit_cells
 from sheetfit.reports.effects import find_effects

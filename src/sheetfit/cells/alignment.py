@@ -6,7 +6,7 @@ from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.ranges import is_blank, is_number
 from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_label
-from sheetfit.core.errors import quoted
+from sheetfit.core.text import quoted
 
 
 def require_lined_up(y: Strip, others: Sequence[Strip], top: int) -> None:

@@ -13,7 +13,7 @@ from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_total_label, name_of
 from sheetfit.core.arrays import Floats
 from sheetfit.core.calendar import date_text
-from sheetfit.core.errors import quoted
+from sheetfit.core.text import quoted
 
 
 class Entry(NamedTuple):

@@ -1,16 +1,18 @@
 """How likely it is that an ordinary row happens to equal the sum of the rows above it."""
 
+from typing import Any
+
 import numpy as np
 
-from sheetfit.core.arrays import Floats, Indexes, Mask
+from sheetfit.core.arrays import Floats, Indexes
 
 MIN_ROWS_SUMMED = 3
 # Rounding may put a total this far from the sum of its rounded rows, at the very most.
 LOOSEST_MATCH = 0.002
 
 
-def is_near(totals: Floats, sums: Floats) -> Mask:
-    """A quick first test."""
+def is_near(totals: Any, sums: Any) -> Any:
+    """A quick first test, of numbers or of arrays."""
     return abs(totals - sums) < LOOSEST_MATCH * abs(totals)
 
 

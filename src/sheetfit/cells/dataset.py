@@ -20,9 +20,9 @@ from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_label, is_word
 from sheetfit.cells.totals import find_totals
 from sheetfit.core.arrays import Floats, Indexes, Mask
-from sheetfit.core.errors import quoted
 from sheetfit.core.names import name_key
 from sheetfit.core.sample import Predictor, Sample
+from sheetfit.core.text import quoted
 
 
 class Dataset(NamedTuple):

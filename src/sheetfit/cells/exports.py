@@ -11,7 +11,7 @@ from sheetfit.cells.headers import data_start, find_header
 from sheetfit.cells.layouts import outcome_strip
 from sheetfit.cells.numbers import read_numbers
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Range
+from sheetfit.cells.packing import Cells
 from sheetfit.cells.rows import Rows, extent
 from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_label, is_total_label
@@ -25,9 +25,10 @@ _STRAY_DAYS = 180
 
 @dataclass(frozen=True, eq=False)
 class Export:
-    """Arrays have an entry for each of its dated `rows`. A code of −1 is no channel."""
+    """Arrays have an entry for each day of each channel. A code of −1 is no channel."""
 
     dates: Dates
+    # The first of the rows that each entry sums.
     rows: Indexes
     channels: list[str]
     codes: Indexes
@@ -52,22 +53,37 @@ def read_export(dates: Strip, channels: Strip, amounts: Strip, options: Options)
     undated_totals(days, (sums != 0) & ~is_total, sums)
 
     counts = is_dated & ~is_total & ((codes > 0) | (sums != 0))
-    seen = np.unique(codes[counts])
+    seen = np.bincount(codes[counts]).nonzero()[0]
     if not 0 < len(seen) <= MAX_TERMS:
         raise RefusalError(
             VALUE,
             f"An export may have 1 to {MAX_TERMS} channels, but this has {len(seen):,}; "
             "check its date, channel and amount columns.",
         )
-    _require_no_stray(days)
     codes = np.where(counts, seen.searchsorted(np.arange(len(names)))[codes], -1)
     rows = np.flatnonzero(is_dated)
-    return Export(days, rows, [names[code] for code in seen.tolist()], codes[rows], sums[rows])
+    places = _ranks(days.days[rows].astype(np.intp)) * (len(seen) + 1) + codes[rows] + 1
+    entries = _ranks(places)
+    firsts = np.empty(entries.max() + 1, np.intp)
+    firsts[entries[::-1]] = rows[::-1]
+    order = firsts.argsort()
+    firsts, amount = firsts[order], np.bincount(entries, sums[rows]).astype(float)[order]
+    _require_no_stray(days, firsts)
+    return Export(days, firsts, [names[code] for code in seen.tolist()], codes[firsts], amount)
 
 
-def _require_no_stray(dates: Dates) -> None:
+def _ranks(values: Indexes) -> Indexes:
+    """Each one's place among the distinct values; by counting, unless they lie far apart."""
+    values = values - values.min()
+    if values.max() > 4 * len(values):
+        return np.unique(values, return_inverse=True)[1]
+    ranks: Indexes = (np.bincount(values) > 0).cumsum()[values] - 1
+    return ranks
+
+
+def _require_no_stray(dates: Dates, rows: Indexes) -> None:
     """One mistyped year would make every period up to it seem covered."""
-    distinct = np.unique(dates.days[~np.isnan(dates.days)])
+    distinct = np.unique(dates.days[rows])
     gaps = np.diff(distinct)
     for end in (0, -1) if len(gaps) >= 7 else ():
         if gaps[end] > max(_STRAY_DAYS, 3 * np.sort(gaps)[-2]):
@@ -75,7 +91,7 @@ def _require_no_stray(dates: Dates) -> None:
             raise RefusalError(VALUE, f"The date at {place} is far from the others; correct it.")
 
 
-def pivot(export: Export, periods: Range, options: Options) -> Rows:
+def pivot(export: Export, periods: Cells, options: Options) -> Rows:
     """A row for each of `periods`, of NaN unless the export covers the whole period."""
     strip = outcome_strip(periods, "periods")
     top = next(strip.filled(), 0)

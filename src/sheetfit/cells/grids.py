@@ -16,6 +16,7 @@ _PLAIN_NUMBERS = {float, int, np.float64, np.int64}
 _CHUNK_ROWS = 512
 # The most that a short text costs, with what is kept of it once it has been read.
 _BYTES_PER_ODD_CELL = 250
+_ODD = struct.pack("d", np.inf)
 RAGGED = (TypeError, ValueError, struct.error)
 
 
@@ -73,33 +74,42 @@ def _by_column(rows: Grid, odd: list[list[Cell]]) -> Floats:
         numbers[:, 0], top = np.inf, 1
         for cells, name in zip(odd, rows[0], strict=True):
             cells.append(name)
-    for start in range(top, len(rows) if odd else 0, _CHUNK_ROWS):
-        chunk = slice(start, start + _CHUNK_ROWS)
-        numbers[:, chunk] = _convert(list(zip(*rows[chunk], strict=True)), odd)
+    is_column = len(odd) == 1
+    step = _CHUNK_ROWS * (8 if is_column else 1)
+    for start in range(top, len(rows) if odd else 0, step):
+        chunk = rows[start : start + step]
+        lanes: Grid = [[cell for (cell,) in chunk]] if is_column else [*zip(*chunk, strict=True)]
+        numbers[:, start : start + step] = _convert(lanes, odd)
     return numbers
 
 
 def _convert(lanes: Grid, odd: list[list[Cell]]) -> Floats:
     """Also adds each lane's odd cells to its list."""
-    doubles, pieces = struct.Struct(f"{len(lanes[0])}d").pack, bytearray()
-    for cells in lanes:
+    length, pieces, words = len(lanes[0]), bytearray(), set()
+    doubles = struct.Struct(f"{length}d").pack
+    for lane, cells in enumerate(lanes):
+        if type(cells[0]) is str and len(cells) == length and set(map(type, cells)) == {str}:
+            words.add(lane)
+            pieces += _ODD * length
+            continue
         try:
             pieces += doubles(*cells)
         except struct.error:
             pieces += doubles(*_marked(cells))
-    numbers = np.frombuffer(pieces).reshape(len(odd), len(lanes[0]))
+    numbers = np.frombuffer(pieces).reshape(len(odd), length)
     # struct takes TRUE and FALSE for 1 and 0. Only those, and infinity, are their own squares.
     suspects = numbers * numbers == numbers
     if np.count_nonzero(suspects):
         for lane in np.logical_or.reduce(suspects, 1).nonzero()[0].tolist():
-            if bool in set(map(type, lanes[lane])):
-                numbers[lane] = _marked(lanes[lane])
-            odd[lane] += compress(lanes[lane], np.isinf(numbers[lane]).tobytes())
+            cells = lanes[lane]
+            if lane not in words and bool in set(map(type, cells)):
+                numbers[lane] = _marked(cells)
+            odd[lane] += (
+                cells if lane in words else compress(cells, np.isinf(numbers[lane]).tobytes())
+            )
     return numbers
 
 
 def _marked(cells: Sequence[Cell]) -> list[Any]:
     nan, inf = np.nan, np.inf
-    if type(cells[0]) is str and set(map(type, cells)) == {str}:
-        return [inf] * len(cells)
     return [c if type(c) in _PLAIN_NUMBERS else nan if c is None else inf for c in cells]

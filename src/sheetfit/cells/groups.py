@@ -6,7 +6,8 @@ import numpy as np
 
 from sheetfit.cells.dataset import Dataset
 from sheetfit.cells.errors import VALUE, RefusalError
-from sheetfit.cells.ranges import Argument, is_number
+from sheetfit.cells.packing import Cells
+from sheetfit.cells.ranges import is_number
 from sheetfit.cells.text import is_total_label
 from sheetfit.cells.words import read_categories
 from sheetfit.core.arrays import Indexes, Mask
@@ -22,7 +23,7 @@ class Groups:
     only_totals: Indexes
 
 
-def read_groups(groups: Argument, data: Dataset) -> Groups:
+def read_groups(groups: Cells, data: Dataset) -> Groups:
     strip, start = data.strip_beside(groups, "groups"), data.rows.start
     column = read_categories(strip, start, start + len(data.y))
     assert column.categories is not None

@@ -13,9 +13,10 @@ from sheetfit.cells.headers import header_names
 from sheetfit.cells.options import Options
 from sheetfit.cells.packing import Cells
 from sheetfit.core.arrays import Floats, Indexes
-from sheetfit.core.errors import TooLittleDataError, quoted
+from sheetfit.core.errors import TooLittleDataError
 from sheetfit.core.media.history import History
 from sheetfit.core.media.oddities import false_zeros, unfinished_ends
+from sheetfit.core.text import quoted
 
 MAX_CHANNELS = 40
 MAX_ROWS = 20_000

@@ -8,18 +8,18 @@ from sheetfit.cells.headers import data_start, first_filled, header_names
 from sheetfit.cells.layouts import new_strips
 from sheetfit.cells.numbers import read_numbers
 from sheetfit.cells.options import Options
+from sheetfit.cells.packing import Cells, PackedRange, packed
 from sheetfit.cells.periods import is_period
-from sheetfit.cells.ranges import Argument, Range, as_range
 from sheetfit.cells.rows import Rows, extent, predictor_matrix
 from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_label, is_row_of_labels, name_of
 from sheetfit.cells.words import read_like
-from sheetfit.core.errors import quoted
 from sheetfit.core.names import find_name, name_key
+from sheetfit.core.text import quoted
 
 
-def read_new_x(new_x: Argument, data: Dataset, options: Options) -> Rows:
-    found, header = _arrange(as_range(new_x, "new_x"), data, options)
+def read_new_x(new_x: Cells, data: Dataset, options: Options) -> Rows:
+    found, header = _arrange(packed(new_x, "new_x"), data, options)
     strips = [found[predictor.alias] for predictor in data.predictors]
     start, guide = data_start(header), strips[0]
     if guide.length == start:
@@ -38,7 +38,9 @@ def read_new_x(new_x: Argument, data: Dataset, options: Options) -> Rows:
     return Rows(predictor_matrix(columns, options), header, strips, guide, own_weights)
 
 
-def _arrange(cells: Range, data: Dataset, options: Options) -> tuple[dict[str, Strip], int | None]:
+def _arrange(
+    cells: PackedRange, data: Dataset, options: Options
+) -> tuple[dict[str, Strip], int | None]:
     """The strips, by the alias of the column of known_x that each stands for, and the header."""
     across, by_position = data.y_strip.across, _by_position(cells, data)
     strips = list(by_position.values()) or new_strips(cells, across, None)
@@ -56,7 +58,7 @@ def _arrange(cells: Range, data: Dataset, options: Options) -> tuple[dict[str, S
     return by_position, header
 
 
-def _by_position(cells: Range, data: Dataset) -> dict[str, Strip]:
+def _by_position(cells: PackedRange, data: Dataset) -> dict[str, Strip]:
     """Laid out as known_x is, with or without the columns that the options take out."""
     across = data.y_strip.across
     for columns in (data.selected, data.predictors):

@@ -6,11 +6,12 @@ import numpy as np
 
 from sheetfit.cells.errors import NA, NUM, UNCALCULATED, VALUE, CellError, RefusalError
 from sheetfit.cells.layouts import outcome_strip
-from sheetfit.cells.ranges import Argument, Cell, as_range, is_blank, is_number
+from sheetfit.cells.packing import Cells, packed
+from sheetfit.cells.ranges import Cell, is_blank, is_number
 from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_label, is_total_label, is_word, looks_numeric, name_of
 from sheetfit.core.arrays import Floats, Mask
-from sheetfit.core.errors import quoted
+from sheetfit.core.text import quoted
 
 
 class Numbers(NamedTuple):
@@ -85,9 +86,9 @@ def _fault(cell: Cell, wanted: str) -> tuple[str, str, str]:
     )
 
 
-def read_single(cells: Argument, argument: str) -> float:
+def read_single(cells: Cells, argument: str) -> float:
     """The number in an argument of one cell, or else NaN. An error there is passed on."""
-    given = as_range(cells, argument)
+    given = packed(cells, argument)
     if [(area.height, area.width) for area in given.areas] != [(1, 1)]:
         return np.nan
     strip = outcome_strip(given, argument)
@@ -96,7 +97,7 @@ def read_single(cells: Argument, argument: str) -> float:
     return float(read_numbers(strip, 0, 1).values[0])
 
 
-def read_count(cells: Argument, argument: str, of_what: str, least: int = 1) -> int:
+def read_count(cells: Cells, argument: str, of_what: str, least: int = 1) -> int:
     count = read_single(cells, argument)
     if not (count >= least and count % 1 == 0):
         raise RefusalError(VALUE, f"{argument} must be a whole number of {of_what}.")

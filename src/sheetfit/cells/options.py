@@ -3,17 +3,18 @@
 import difflib
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal
 
 from sheetfit.cells.errors import VALUE, CellError, RefusalError
-from sheetfit.cells.ranges import Argument, Cell, Grid, Range, as_range, is_blank
+from sheetfit.cells.packing import Cells, PackedRange, packed
+from sheetfit.cells.ranges import Argument, Cell, Grid, as_range, is_blank
 from sheetfit.cells.text import name_of
-from sheetfit.core.errors import quoted
 from sheetfit.core.model import IntervalKind
 from sheetfit.core.names import name_key
 from sheetfit.core.settings import ERRORS, METHODS, Settings
+from sheetfit.core.text import quoted
 
 
 @dataclass(frozen=True)
@@ -219,10 +220,11 @@ def read_options(argument: Argument, allowed: Collection[str], user: str) -> Opt
     return Options(**chosen, given=frozenset(chosen))
 
 
-def spelt(cells: Range, options: Options) -> Range:
+def spelt(cells: Cells, options: Options, argument: str) -> PackedRange:
     """The range, with what the options say of its text."""
-    return replace(
-        cells, spelling=cells.spelling._replace(decimal=options.decimal, dates=options.dates)
+    own = packed(cells, argument)
+    return own._replace(
+        spelling=own.spelling._replace(decimal=options.decimal, dates=options.dates)
     )
 
 

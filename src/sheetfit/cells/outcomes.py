@@ -10,8 +10,7 @@ from sheetfit.cells.headers import header_names
 from sheetfit.cells.known_x import read_known_x
 from sheetfit.cells.layouts import outcome_strips
 from sheetfit.cells.options import Options
-from sheetfit.cells.packing import packed
-from sheetfit.cells.ranges import Argument
+from sheetfit.cells.packing import Cells, packed
 from sheetfit.cells.strips import Strip
 from sheetfit.core.arrays import Indexes
 from sheetfit.core.sample import Sample
@@ -32,7 +31,7 @@ class Outcomes:
     sample: Sample
 
 
-def read_outcomes(known_ys: Argument, known_x: Argument, options: Options) -> Outcomes:
+def read_outcomes(known_ys: Cells, known_x: Cells, options: Options) -> Outcomes:
     x_cells = packed(known_x, "known_x")
     strips = outcome_strips(known_ys, x_cells, "known_ys")
     known = read_known_x(strips, x_cells, options, "known_x")

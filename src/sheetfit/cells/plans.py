@@ -13,14 +13,14 @@ from sheetfit.cells.layouts import new_strips
 from sheetfit.cells.media import MAX_ROWS, MediaData
 from sheetfit.cells.numbers import read_numbers
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Argument, as_range
+from sheetfit.cells.packing import Cells, packed
 from sheetfit.cells.rows import Rows, extent
 from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_label, is_row_of_labels, name_of
 from sheetfit.cells.words import read_like
 from sheetfit.core.arrays import Floats, Mask
-from sheetfit.core.errors import quoted
 from sheetfit.core.names import find_name, name_key
+from sheetfit.core.text import quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class Plan:
     is_unknown: Mask
 
 
-def read_plan(plan: Argument, media: MediaData, options: Options) -> Plan:
+def read_plan(plan: Cells, media: MediaData, options: Options) -> Plan:
     found, header = _plan_strips(plan, media)
     count, start = len(media.columns), data_start(header)
     strips = [found[index] for index in range(count)]
@@ -70,9 +70,9 @@ def _require_next_periods(planned: Dates, media: MediaData) -> None:
         )
 
 
-def _plan_strips(plan: Argument, media: MediaData) -> tuple[dict[int, Strip], int | None]:
+def _plan_strips(plan: Cells, media: MediaData) -> tuple[dict[int, Strip], int | None]:
     """By position among the channels, the controls and then the dates; and the header."""
-    cells, across = as_range(plan, "plan"), media.data.y_strip.across
+    cells, across = packed(plan, "plan"), media.data.y_strip.across
     wanted = [*media.channels, *(predictor.name for predictor in media.controls.predictors)]
     strips, count = new_strips(cells, across, None, "plan") or [], len(media.columns)
     top = first_filled(strips) if strips else None
@@ -102,12 +102,12 @@ def _plan_strips(plan: Argument, media: MediaData) -> tuple[dict[int, Strip], in
     return dict(enumerate(strips)), header
 
 
-def read_limits(limits: Argument, channels: Sequence[str]) -> Floats:
+def read_limits(limits: Cells, channels: Sequence[str]) -> Floats:
     """Rows of the least and the most for each channel, with NaN where none is given."""
     bounds = np.full((2, len(channels)), np.nan)
     if limits is None:
         return bounds
-    cells = as_range(limits, "limits")
+    cells = packed(limits, "limits")
     layouts = [s for across in (False, True) if (s := new_strips(cells, across, None, "limits"))]
     layouts = [strips for strips in layouts if len(strips) in (2, 3)]
     for strips in sorted(layouts, key=lambda strips: not _names_channels(strips, channels)):

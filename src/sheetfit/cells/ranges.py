@@ -20,8 +20,7 @@ Cell: TypeAlias = float | str | bool | CellError | None
 Grid: TypeAlias = Sequence[Sequence[Cell]]
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """The top left cell of an area, counted from 1."""
 
     row: int

@@ -18,7 +18,7 @@ from sheetfit.cells.headers import data_start, find_header, header_names
 from sheetfit.cells.layouts import outcome_strip, strip_beside
 from sheetfit.cells.numbers import read_numbers
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Argument
+from sheetfit.cells.packing import Cells
 from sheetfit.cells.rows import extent
 from sheetfit.cells.strips import Strip
 from sheetfit.core.arrays import Floats, Indexes
@@ -60,7 +60,7 @@ class Series:
         return self.strip.describe(self.dates.start + row)
 
 
-def read_series(known_y: Argument, dates: Argument, periods: int, options: Options) -> Series:
+def read_series(known_y: Cells, dates: Cells, periods: int, options: Options) -> Series:
     if not 1 <= periods <= MAX_PERIODS:
         raise RefusalError(VALUE, f"periods must be from 1 to {MAX_PERIODS:,}; change it.")
     strip = outcome_strip(known_y, "known_y")

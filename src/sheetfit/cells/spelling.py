@@ -9,7 +9,7 @@ from itertools import pairwise
 from sheetfit.cells.date_text import DateText, parse_date
 from sheetfit.cells.number_text import DOTTED_MONTH, NumberText, parse_number
 from sheetfit.cells.ranges import Spelling
-from sheetfit.core.errors import quoted
+from sheetfit.core.text import quoted
 
 
 @dataclass(frozen=True)

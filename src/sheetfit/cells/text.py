@@ -8,7 +8,7 @@ from sheetfit.cells.date_text import parse_date
 from sheetfit.cells.number_text import parse_number
 from sheetfit.cells.ranges import Cell, is_number
 from sheetfit.cells.spelling import may_be_value
-from sheetfit.core.errors import one_line
+from sheetfit.core.text import one_line
 
 _GAP_MARKS = re.compile(
     r"n[adm]|nan|nil|none|null|missing|unknown|pending|tb[acd]|nodata|nota(vail|pplic)able"

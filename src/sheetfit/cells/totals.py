@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from sheetfit.cells.coincidence import (
     is_near,
     running_sums,
 )
-from sheetfit.core.arrays import Floats, Indexes
+from sheetfit.core.arrays import Floats, Indexes, Mask
 
 # A match counts when the chance of its being a coincidence is below these.
 SURE = 1e-4
@@ -36,6 +37,7 @@ class _Survey(NamedTuple):
     """What holds whichever way the rows are read."""
 
     has_gaps: bool
+    sums: list[float]
     # Large enough to be a grand total.
     has_large_row: bool
     # A column with no negative numbers, whose running sum can be searched.
@@ -94,7 +96,7 @@ def _survey(*parts: Floats) -> _Survey:
     for columns in parts:
         sums += np.add.reduce(columns, 1).tolist()
         if math.isnan(sum(sums)):
-            return _Survey(True, True, None)
+            return _Survey(True, [], True, None)
         lows += np.minimum.reduce(columns, 1, initial=np.inf).tolist()
         highs += np.maximum.reduce(columns, 1, initial=0.0).tolist()
     has_large_row = not all(
@@ -102,7 +104,7 @@ def _survey(*parts: Floats) -> _Survey:
         for total, low, high in zip(sums, lows, highs, strict=True)
     )
     guide = next((column for column, low in enumerate(lows) if low >= 0), None)
-    return _Survey(False, has_large_row, guide)
+    return _Survey(False, sums, has_large_row, guide)
 
 
 def _totals_below(columns: Floats, survey: _Survey) -> tuple[list[int], list[int]]:
@@ -112,33 +114,36 @@ def _totals_below(columns: Floats, survey: _Survey) -> tuple[list[int], list[int
         return [], []
     if not survey.has_large_row:
         return _subtotals(columns, survey.guide)
-    y_chance, x_chance = _grand_total_chances(columns)
+    y_chance, x_chance = _grand_total_chances(columns, survey.sums)
     if y_chance * x_chance < SURE:
         return [last], []
     if y_chance < SUSPECT or x_chance < SURE:
         return [], [last]
     sure, suspect = _subtotals(columns, survey.guide)
-    return (sure, suspect) if sure or suspect else _total_in_footer(columns)
+    return (sure, suspect) if sure or suspect else _total_in_footer(columns, survey.sums[0])
 
 
-def _grand_total_chances(columns: Floats) -> tuple[float, float]:
+def _grand_total_chances(columns: Floats, sums: list[float]) -> tuple[float, float]:
     """For y and for x. x columns often move together, so only the strongest of them counts."""
-    near = is_near(columns[:, -1], columns[:, :-1].sum(axis=1)).tolist()
     y_chance, *x_chances = (
-        chance_of_grand_total(column) if is_close else np.inf
-        for column, is_close in zip(columns, near, strict=True)
+        chance_of_grand_total(columns[place]) if is_near(last, whole - last) else np.inf
+        for place, (last, whole) in enumerate(zip(columns[:, -1].tolist(), sums, strict=True))
     )
     return y_chance, min(x_chances)
 
 
-def _total_in_footer(columns: Floats) -> tuple[list[int], list[int]]:
+def _total_in_footer(columns: Floats, y_sum: float) -> tuple[list[int], list[int]]:
     """A grand total with rows such as Average near it. Any that it skips over are suspect."""
     y = columns[0]
     first = max(MIN_ROWS_SUMMED, len(y) - FOOTER_ROWS)
-    sums_above = y.cumsum()[first - 1 : -1]
-    for total, stop in (np.argwhere(is_near(y[first:, None], sums_above)) + first).tolist():
-        if stop <= total:
-            y_chance, x_chance = _grand_total_chances(columns[:, [*range(stop), total]])
+    footer = y[first:].tolist()
+    sums_above = list(accumulate(footer, initial=y_sum - sum(footer)))
+    for total, value in enumerate(footer, first):
+        for stop in range(first, total + 1):
+            if not is_near(value, sums_above[stop - first]):
+                continue
+            part = columns[:, [*range(stop), total]]
+            y_chance, x_chance = _grand_total_chances(part, part.sum(axis=1).tolist())
             least_alike = max(independence(x, y) for x in columns[1:])
             if y_chance * x_chance < min(SURE * least_alike, SURE / 10):
                 return [total], list(range(stop, total))
@@ -202,16 +207,22 @@ def _groups_from_the_top(columns: Floats) -> tuple[Indexes, Indexes]:
     starts, reach = [0], columns.shape[1]
     while True:
         rows = columns[:, starts[-1] : starts[-1] + reach]
-        later = rows[:, MIN_ROWS_SUMMED:]
-        sums = rows.cumsum(axis=1)[:, MIN_ROWS_SUMMED - 1 : -1]
-        near = is_near(later[0], sums[0]).nonzero()[0]
-        near = near[is_near(later[1:, near], sums[1:, near]).any(axis=0)] if len(near) else near
+        near = _adds_up(rows[0]).nonzero()[0]
+        if len(near):
+            near = near[_adds_up(rows[1:, : near[-1] + MIN_ROWS_SUMMED + 1])[:, near].any(axis=0)]
         if len(near) == 0:
             return np.array(starts[:-1], np.intp), np.array(starts[1:], np.intp) - 1
         size = int(near[0]) + MIN_ROWS_SUMMED + 1
         # A group far longer than the last is missed, which keeps the time linear.
         reach = 20 * size
         starts.append(starts[-1] + size)
+
+
+def _adds_up(rows: Floats) -> Mask:
+    """Along the last axis, from the fourth on: whether each is near the sum of all before it."""
+    sums = np.add.accumulate(rows, -1)
+    near: Mask = is_near(rows[..., MIN_ROWS_SUMMED:], sums[..., MIN_ROWS_SUMMED - 1 : -1])
+    return near
 
 
 def _totals_of_short_groups(columns: Floats, starts: list[int], totals: list[int]) -> Iterator[int]:

@@ -6,17 +6,17 @@ from sheetfit.cells.dataset import Dataset
 from sheetfit.cells.dates import dated_extent, read_dates
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.numbers import read_count
-from sheetfit.cells.ranges import Argument
+from sheetfit.cells.packing import Cells
 from sheetfit.core.arrays import Indexes
 
 
-def read_window(window: Argument) -> int | None:
+def read_window(window: Cells) -> int | None:
     if window is None:
         return None
     return read_count(window, "window", "rows, such as 60; or leave it out, for all rows so far")
 
 
-def rows_in_time(data: Dataset, dates: Argument) -> Indexes:
+def rows_in_time(data: Dataset, dates: Cells) -> Indexes:
     """The rows that a window counts, earliest first. An empty one may lie below the data's last."""
     counts = np.ones(len(data.y), dtype=bool)
     counts[list(data.totals)] = False

@@ -13,8 +13,8 @@ from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_label, is_value
 from sheetfit.core.arrays import Floats, Indexes
 from sheetfit.core.categories import categories_of, category_codes
-from sheetfit.core.errors import quoted
 from sheetfit.core.sample import Predictor
+from sheetfit.core.text import quoted
 
 MAX_CATEGORIES = 100_000
 # It comes first, so that where a blank counts as 0 it is the baseline.

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from sheetfit.core.arrays import Floats, Mask, as_vector, column_names, require_same_index
 from sheetfit.core.design import is_always_plain
-from sheetfit.core.errors import FitError, NotFiniteError, NotPositiveError, TooLittleDataError
+from sheetfit.core.errors import FitError, NotPositiveError, OutOfRangeError, TooLittleDataError
 from sheetfit.core.fitting import fit_sample
 from sheetfit.core.frames import read_predictors
 from sheetfit.core.model import Model
@@ -62,7 +62,7 @@ def fit(
 def _fit_complete_rows(sample: Sample, settings: Settings) -> Model:
     if sample.weights is None and is_always_plain(sample.predictors, settings):
         # The solver notices gaps for nothing, where looking for them would cost a pass.
-        with suppress(NotFiniteError, TooLittleDataError):
+        with suppress(OutOfRangeError, TooLittleDataError):
             return fit_sample(sample, settings)
     kept = np.flatnonzero(_is_complete(sample.y, sample.x, sample.weights))
     try:

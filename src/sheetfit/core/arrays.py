@@ -1,12 +1,14 @@
 """Lists, arrays, Series and DataFrames as float64 arrays, without importing pandas."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import NoneType
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from sheetfit.core.errors import FitError
+from sheetfit.core.errors import FitError, OutOfRangeError
 
 Floats: TypeAlias = NDArray[np.float64]
 Indexes: TypeAlias = NDArray[np.intp]
@@ -88,3 +90,13 @@ def require_same_index(*inputs: Any) -> None:
     indexes = [item.index for item in inputs if hasattr(item, "iloc")]
     if indexes and not all(index.equals(indexes[0]) for index in indexes[1:]):
         raise FitError("The inputs have different indexes; align them, or pass plain arrays.")
+
+
+@contextmanager
+def quiet_arithmetic() -> Iterator[None]:
+    """NaN and infinity pass without warnings, for the caller to explain, or else are refused."""
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except (np.linalg.LinAlgError, OverflowError):
+        raise OutOfRangeError from None

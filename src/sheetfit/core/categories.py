@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Sequence
 import numpy as np
 
 from sheetfit.core.arrays import Floats
-from sheetfit.core.errors import one_line
+from sheetfit.core.text import one_line
 
 UNSEEN = -1.0
 

@@ -12,11 +12,12 @@ import numpy as np
 from sheetfit.core.arrays import Floats
 from sheetfit.core.blocks import Indicators, Powers
 from sheetfit.core.categories import are_identifiers
-from sheetfit.core.errors import ChoiceError, FitError, NotPositiveError, quoted
+from sheetfit.core.errors import ChoiceError, FitError, NotPositiveError
 from sheetfit.core.names import name_key, split_names
 from sheetfit.core.sample import Predictor, Sample, find_predictor
 from sheetfit.core.settings import Settings
 from sheetfit.core.solution import Carry, Expansion
+from sheetfit.core.text import quoted
 
 MAX_TERMS = 250
 MAX_DESIGN_CELLS = 110_000_000

@@ -1,13 +1,6 @@
 """Why a fit can't be made."""
 
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-import numpy as np
-
-_UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_OUT_OF_RANGE = "These numbers are too large or small; change the units of y or x."
+from sheetfit.core.text import quoted
 
 
 class FitError(ValueError):
@@ -22,11 +15,11 @@ class ChoiceError(FitError):
     """An option or a column that was chosen can't be used."""
 
 
-class NotFiniteError(FitError):
-    """The solver met NaN or infinity."""
+class OutOfRangeError(FitError):
+    """The arithmetic met NaN or infinity."""
 
     def __init__(self) -> None:
-        super().__init__(_OUT_OF_RANGE)
+        super().__init__("These numbers are too large or small; change the units of y or x.")
 
 
 class NotPositiveError(FitError):
@@ -41,27 +34,3 @@ class NotPositiveError(FitError):
             f"{quoted(self.name)} is zero or negative at {place}, so it has no log; "
             "clear that value, or name only the other columns in the option log."
         )
-
-
-@contextmanager
-def quiet_arithmetic() -> Iterator[None]:
-    """NaN and infinity pass without warnings, for the caller to explain, or else are refused."""
-    try:
-        with np.errstate(all="ignore"):
-            yield
-    except (np.linalg.LinAlgError, OverflowError):
-        raise FitError(_OUT_OF_RANGE) from None
-
-
-def quoted(text: object) -> str:
-    """A user's text, short and on one line, for use in a message."""
-    return f'"{shortened(one_line(str(text)))}"'
-
-
-def one_line(text: str) -> str:
-    """With single spaces, and none of the control characters that XML can't hold."""
-    return " ".join((text if text.isprintable() else _UNWRITABLE.sub(" ", text)).split())
-
-
-def shortened(text: str, length: int = 40) -> str:
-    return text if len(text) <= length else f"{text[: length - 3]}..."

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.descent import descend
 from sheetfit.core.design import Design, make_design
-from sheetfit.core.errors import FitError, TooLittleDataError, quiet_arithmetic
+from sheetfit.core.errors import FitError, TooLittleDataError
 from sheetfit.core.model import Model
 from sheetfit.core.residuals import Residuals
 from sheetfit.core.robust import make_sandwich

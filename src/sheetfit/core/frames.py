@@ -11,8 +11,9 @@ from sheetfit.core.arrays import Floats, as_array, as_floats, labels_given
 from sheetfit.core.blocks import Indicators
 from sheetfit.core.categories import categories_of, category_codes
 from sheetfit.core.design import Design
-from sheetfit.core.errors import FitError, quoted
+from sheetfit.core.errors import FitError
 from sheetfit.core.sample import Predictor, find_predictor, name_predictors
+from sheetfit.core.text import quoted
 
 
 def read_predictors(

@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike
 from sheetfit.core.arrays import Floats, as_vector
 from sheetfit.core.design import Design
 from sheetfit.core.distributions import critical_t, f_tail, two_sided_p
-from sheetfit.core.errors import FitError, quoted
+from sheetfit.core.errors import FitError
 from sheetfit.core.frames import read_cases
 from sheetfit.core.robust import Sandwich
 from sheetfit.core.settings import Settings
 from sheetfit.core.solution import Solution
+from sheetfit.core.text import quoted
 
 INTERCEPT = "Intercept"
 

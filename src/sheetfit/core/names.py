@@ -3,7 +3,8 @@
 import difflib
 from collections.abc import Iterator, Mapping, Sequence
 
-from sheetfit.core.errors import ChoiceError, quoted
+from sheetfit.core.errors import ChoiceError
+from sheetfit.core.text import quoted
 
 
 def name_key(name: str) -> str:

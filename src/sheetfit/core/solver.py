@@ -9,7 +9,7 @@ import numpy as np
 
 from sheetfit.core.arrays import Floats
 from sheetfit.core.elimination import Elimination, eliminate, factorise
-from sheetfit.core.errors import NotFiniteError
+from sheetfit.core.errors import OutOfRangeError
 from sheetfit.core.products import (
     BLOCK_ROWS,
     as_decimals,
@@ -80,7 +80,7 @@ def _solve_in_floats(problem: _Problem) -> Solution | None:
     elimination = factorise(products, problem.intercept)
     growth = _error_growth(elimination, products, problem.levels)
     if inf in growth and not (np.isfinite(problem.x).all() and np.isfinite(problem.y).all()):
-        raise NotFiniteError
+        raise OutOfRangeError
     if max(growth[:-1]) >= MAX_ERROR_GROWTH:
         if not is_large:
             return None

@@ -6,7 +6,8 @@ from sheetfit.cells.audit import Entry, audit
 from sheetfit.cells.dataset import read_dataset
 from sheetfit.cells.errors import CellError, cell_error
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Argument, column_letters
+from sheetfit.cells.packing import Cells
+from sheetfit.cells.ranges import column_letters
 from sheetfit.core.errors import FitError
 from sheetfit.formulas.catalog import Result, Table, Value, worksheet_function
 from sheetfit.formulas.fitting import fit_dataset
@@ -16,7 +17,7 @@ MAX_ENTRIES = 50_000
 
 
 @worksheet_function("level", example="Q1:Q7, R1:R7")
-def lr_audit(known_y: Argument, known_x: Argument, options: Options, weights: Argument) -> Result:
+def lr_audit(known_y: Cells, known_x: Cells, options: Options, weights: Cells) -> Result:
     """A table of each cell that was read as something else, or that kept its row out of the fit.
     If the fit is refused, it gives the reason. Clean data gives just the headings.
     """

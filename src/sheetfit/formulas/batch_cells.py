@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from sheetfit.cells.errors import DIV0, NA, CellError
 from sheetfit.core.batch.fitting import Fits
 from sheetfit.core.blocks import Indicators
-from sheetfit.core.errors import FitError, quoted, shortened
+from sheetfit.core.errors import FitError
 from sheetfit.core.model import INTERCEPT
+from sheetfit.core.text import quoted, shortened
 from sheetfit.formulas.estimates import redundancy_note
 from sheetfit.formulas.fitting import CONSTANT_Y
 from sheetfit.formulas.layout import LONE_ROW, LONGEST_TEXT

@@ -10,7 +10,7 @@ from sheetfit.cells.errors import NA, NUM, CellError, RefusalError, cell_error
 from sheetfit.cells.groups import read_groups
 from sheetfit.cells.options import Options
 from sheetfit.cells.outcomes import read_outcomes
-from sheetfit.cells.ranges import Argument
+from sheetfit.cells.packing import Cells
 from sheetfit.cells.windows import read_window, rows_in_time
 from sheetfit.core.arrays import Indexes
 from sheetfit.core.batch import fit_each, fit_groups, fit_rolling, order_by_group
@@ -28,7 +28,7 @@ _ONLY_TOTALS = RefusalError(
 
 @worksheet_function(example="A1:A9, B1:B9, 6")
 def lr_rolling(
-    known_y: Argument, known_x: Argument, window: Argument, options: Options, dates: Argument
+    known_y: Cells, known_x: Cells, window: Cells, options: Options, dates: Cells
 ) -> Result:
     """A fit for each row, over the window of rows that ends there: Observations, Intercept,
     slopes, standard errors and R2. It looks up the sheet or, given dates, back in time.
@@ -57,7 +57,7 @@ def lr_rolling(
 
 @worksheet_function(required=3, example="A1:A13, B1:B13, C1:C13")
 def lr_by(
-    known_y: Argument, known_x: Argument, groups: Argument, options: Options, weights: Argument
+    known_y: Cells, known_x: Cells, groups: Cells, options: Options, weights: Cells
 ) -> Result:
     """A table with a fit for each group, such as each stock or region: Observations, Intercept,
     slopes, standard errors and R2.
@@ -73,7 +73,7 @@ def lr_by(
 
 
 @worksheet_function(example="G1:H27, F1:F27")
-def lr_each(known_ys: Argument, known_x: Argument, options: Options) -> Result:
+def lr_each(known_ys: Cells, known_x: Cells, options: Options) -> Result:
     """A table with a fit for each column of known_ys, such as each stock against the market:
     Observations, Intercept, slopes, standard errors and R2. Each leaves out only its own gaps.
     """

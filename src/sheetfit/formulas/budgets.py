@@ -7,13 +7,13 @@ import numpy as np
 from sheetfit.cells.errors import NA, NUM, VALUE, CellError, RefusalError
 from sheetfit.cells.numbers import read_single
 from sheetfit.cells.options import MEDIA_OPTIONS, Options
+from sheetfit.cells.packing import Cells
 from sheetfit.cells.plans import read_limits, read_plan
-from sheetfit.cells.ranges import Argument
 from sheetfit.core.arrays import Floats
 from sheetfit.core.calendar import YEAR
 from sheetfit.core.distributions import critical_t
-from sheetfit.core.errors import quoted
 from sheetfit.core.media.budget import best_split
+from sheetfit.core.text import quoted
 from sheetfit.formulas.catalog import Result, Table, worksheet_function
 from sheetfit.formulas.layout import by_row, table
 from sheetfit.formulas.media_fitting import MediaFit, fit_media_cells
@@ -31,13 +31,13 @@ NO_CONTROL = CellError(
 
 @worksheet_function(options=MEDIA_OPTIONS, required=3, example="F1:F27, G1:H27, 90, E1:E27")
 def lr_budget(
-    outcome: Argument,
-    spend: Argument,
-    budget: Argument,
-    dates: Argument,
-    controls: Argument,
+    outcome: Cells,
+    spend: Cells,
+    budget: Cells,
+    dates: Cells,
+    controls: Cells,
     options: Options,
-    limits: Argument,
+    limits: Cells,
 ) -> Result:
     """The split of a budget for one period that brings the most, within the spend that the data
     has seen or within limits. A channel whose effect can't be told stays as it is.
@@ -49,11 +49,11 @@ def lr_budget(
 
 @worksheet_function(options=MEDIA_OPTIONS, required=3, example="F1:F27, G1:H27, G1:H3, E1:E27")
 def lr_scenario(
-    outcome: Argument,
-    spend: Argument,
-    plan: Argument,
-    dates: Argument,
-    controls: Argument,
+    outcome: Cells,
+    spend: Cells,
+    plan: Cells,
+    dates: Cells,
+    controls: Cells,
     options: Options,
 ) -> Result:
     """Prediction, Lower and Upper for each row of a plan of spend. Its rows are the periods that
@@ -88,7 +88,7 @@ def lr_scenario(
     return by_row(planned.rows, ["Prediction", "Lower", "Upper"], values, why, NO_PLAN)
 
 
-def recommend(fit: MediaFit, budget: float, limits: Argument = None) -> Floats:
+def recommend(fit: MediaFit, budget: float, limits: Cells = None) -> Floats:
     history, channels = fit.media.history, fit.media.channels
     seen, current = history.spend[history.is_spend_known], history.mean_spend
     least, most = read_limits(limits, channels)
@@ -160,7 +160,7 @@ def _require_feasible(fit: MediaFit, budget: float, lowest: float, highest: floa
     )
 
 
-def _one_amount(budget: Argument) -> float:
+def _one_amount(budget: Cells) -> float:
     if (amount := read_single(budget, "budget")) >= 0:
         return amount
     raise RefusalError(VALUE, "budget must be one number, zero or more: the spend for one period.")

@@ -3,12 +3,15 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from sheetfit.cells.errors import NAME, VALUE, CellError, RefusalError, cell_error
 from sheetfit.cells.options import FIT_OPTIONS, read_options, spelt
-from sheetfit.cells.ranges import Argument, as_range
-from sheetfit.core.errors import FitError, quiet_arithmetic, quoted
+from sheetfit.cells.packing import Cells
+from sheetfit.core.arrays import quiet_arithmetic
+from sheetfit.core.collector import CollectorPause
+from sheetfit.core.errors import FitError
+from sheetfit.core.text import quoted
 
 Value: TypeAlias = float | str | CellError
 Table: TypeAlias = list[list[Value]]
@@ -80,13 +83,13 @@ def worksheet_function(
     return register
 
 
-def evaluate(name: str, *arguments: Argument) -> Result:
+def evaluate(name: str, *arguments: Cells) -> Result:
     """Calculate a worksheet function. One cell comes back bare, and a refusal as a CellError."""
     function = CATALOG.get(name.upper())
     if function is None:
         return CellError(NAME, f"There is no function named {quoted(name)}; check its spelling.")
     try:
-        with quiet_arithmetic():
+        with quiet_arithmetic(), CollectorPause():
             result = _call(function, arguments)
     except FitError as error:
         return cell_error(error)
@@ -99,7 +102,7 @@ def as_rows(result: Result) -> Table:
     return result if isinstance(result, list) else [[result]]
 
 
-def _call(function: Function, arguments: tuple[Argument, ...]) -> Result:
+def _call(function: Function, arguments: tuple[Any, ...]) -> Result:
     if len(arguments) > len(function.arguments):
         raise RefusalError(VALUE, f"{function.name} takes only {', '.join(function.arguments)}.")
     given = dict.fromkeys(function.arguments) | dict(
@@ -110,5 +113,5 @@ def _call(function: Function, arguments: tuple[Argument, ...]) -> Result:
             raise RefusalError(VALUE, f"{function.name} needs {argument}; select its cells.")
     options = read_options(given.pop("options"), function.options, function.name)
     if options.decimal or options.dates:
-        given = {n: v if v is None else spelt(as_range(v, n), options) for n, v in given.items()}
+        given = {n: v if v is None else spelt(v, options, n) for n, v in given.items()}
     return function.body(options=options, **given)

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Argument
+from sheetfit.cells.packing import Cells
 from sheetfit.core.checks import MIN_FREEDOM, MIN_ROWS
 from sheetfit.core.checks.finding import Finding
-from sheetfit.core.errors import quoted
 from sheetfit.core.settings import MAX_DEGREE
+from sheetfit.core.text import quoted
 from sheetfit.formulas.catalog import Result, Table, worksheet_function
 from sheetfit.formulas.fitting import Fit, fit_cells
 from sheetfit.formulas.layout import table
@@ -72,7 +72,7 @@ _ADVICE = {
 
 
 @worksheet_function("level", example="A1:A13, B1:C13")
-def lr_check(known_y: Argument, known_x: Argument, options: Options, weights: Argument) -> Result:
+def lr_check(known_y: Cells, known_x: Cells, options: Options, weights: Cells) -> Result:
     """Whether the fit can be trusted: seven checks, each with a verdict of OK, Problem or Cannot
     tell, and a sentence on what to do.
     """

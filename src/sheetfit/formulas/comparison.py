@@ -10,7 +10,7 @@ import numpy as np
 
 from sheetfit.cells.errors import DIV0, VALUE, RefusalError
 from sheetfit.cells.options import Options, options_text
-from sheetfit.cells.ranges import Argument
+from sheetfit.cells.packing import Cells
 from sheetfit.core.design import logged_columns
 from sheetfit.core.errors import FitError
 from sheetfit.core.fitting import fit_sample
@@ -40,7 +40,7 @@ class _Score(NamedTuple):
 
 
 @worksheet_function("level", example="A1:A13, B1:C13")
-def lr_compare(known_y: Argument, known_x: Argument, options: Options, weights: Argument) -> Result:
+def lr_compare(known_y: Cells, known_x: Cells, options: Options, weights: Cells) -> Result:
     """The line, curves, logs, and the model without each x, best first by the error of predicting
     each row from the others. Each row shows the options that select it.
     """

@@ -5,17 +5,17 @@ import numpy as np
 from sheetfit.cells.errors import NUM, VALUE, RefusalError
 from sheetfit.cells.numbers import read_count
 from sheetfit.cells.options import FORECAST_OPTIONS, Options
-from sheetfit.cells.ranges import Argument
+from sheetfit.cells.packing import Cells
 from sheetfit.cells.series import Series, read_series
-from sheetfit.core.errors import quoted
 from sheetfit.core.forecast.fitting import Choices, Forecast, first_period_used, forecast_from
 from sheetfit.core.names import name_key
+from sheetfit.core.text import quoted
 from sheetfit.formulas.catalog import Result, Table, worksheet_function
 from sheetfit.formulas.layout import table
 
 
 @worksheet_function(options=FORECAST_OPTIONS, required=3, example="O1:O13, N1:N13, 4")
-def lr_forecast(known_y: Argument, dates: Argument, periods: Argument, options: Options) -> Result:
+def lr_forecast(known_y: Cells, dates: Cells, periods: Cells, options: Options) -> Result:
     """Date, Forecast, Lower and Upper for the periods after the last value, from the level, the
     trend and any season. Dates may be by day, working day, week, month, quarter or year.
     """

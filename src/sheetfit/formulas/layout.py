@@ -8,7 +8,7 @@ import numpy as np
 from sheetfit.cells.errors import DIV0, NA, NUM, CellError
 from sheetfit.cells.rows import Rows
 from sheetfit.core.arrays import Floats
-from sheetfit.core.errors import shortened
+from sheetfit.core.text import shortened
 from sheetfit.formulas.catalog import Table, Value
 from sheetfit.formulas.fitting import CONSTANT_Y, Fit
 

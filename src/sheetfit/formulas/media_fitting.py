@@ -9,10 +9,10 @@ from sheetfit.cells.media import MediaData, read_media
 from sheetfit.cells.options import Options
 from sheetfit.cells.packing import Cells
 from sheetfit.core.arrays import Floats
-from sheetfit.core.errors import quoted
 from sheetfit.core.media.evidence import Evidence, weigh_evidence
 from sheetfit.core.media.fitting import fit_media
 from sheetfit.core.media.model import MediaModel
+from sheetfit.core.text import quoted
 from sheetfit.formulas.cache import recall
 
 

@@ -5,10 +5,11 @@ from sheetfit.cells.errors import NA, VALUE, CellError, RefusalError
 from sheetfit.cells.exports import Export, pivot, read_export
 from sheetfit.cells.layouts import new_strips, outcome_strip, strip_beside
 from sheetfit.cells.options import TEXT_OPTIONS, Options
-from sheetfit.cells.ranges import Area, Argument, Range, as_range, is_number
+from sheetfit.cells.packing import Cells, PackedRange, packed
+from sheetfit.cells.ranges import Area, Range, is_number
 from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_label
-from sheetfit.core.errors import shortened
+from sheetfit.core.text import shortened
 from sheetfit.formulas.catalog import Result, Table, worksheet_function
 from sheetfit.formulas.layout import LONGEST_TEXT, by_row
 
@@ -26,7 +27,7 @@ _SAMPLE_ROWS = 200
     example="J1:J7, K1:K7, L1:L7, E1:E4",
 )
 def lr_pivot(
-    dates: Argument, channels: Argument, amounts: Argument, periods: Argument, options: Options
+    dates: Cells, channels: Cells, amounts: Cells, periods: Cells, options: Options
 ) -> Result:
     """Sums an export with a row for each day and campaign into a column for each channel, and a
     row for each of periods. A period that the export only partly covers is #N/A.
@@ -35,13 +36,12 @@ def lr_pivot(
     date_strip = strip_beside(amount_strip, dates, "dates")
     channel_strip = strip_beside(amount_strip, channels, "channels")
     export = read_export(date_strip, channel_strip, amount_strip, options)
-    return _summed(export, as_range(periods, "periods"), options)
+    return _summed(export, packed(periods, "periods"), options)
 
 
-def spend_by_channel(
-    spend: Range, outcome: Range, periods: Range | None, options: Options
-) -> Range:
-    """`spend` itself, or its sums if it is an export's columns of date, channel and amount."""
+def spend_by_channel(given: Cells, outcome: Cells, dated: Cells, options: Options) -> Cells:
+    """The spend itself, or its sums if it is an export's columns of date, channel and amount."""
+    spend, periods = packed(given, "spend"), None if dated is None else packed(dated, "dates")
     # Dates that run across the sheet have their spend beside them, in rows.
     if periods is not None and periods.areas[0].height == 1:
         return spend
@@ -60,6 +60,7 @@ def spend_by_channel(
             "spend has a column of words. If it is an export, select just its date, channel and "
             "cost columns, and give the outcome's dates too.",
         )
+    # Refuses dates that differ in length from the outcome.
     strip_beside(outcome_strip(outcome, "outcome"), periods, "dates")
     export = read_export(dates[0], words[0], amounts[0], options)
     rows = _summed(export, periods, options)
@@ -69,7 +70,7 @@ def spend_by_channel(
     return Range([Area(rows, height, width, None, [amounts[0].number_format] * width)])
 
 
-def _summed(export: Export, periods: Range, options: Options) -> Table:
+def _summed(export: Export, periods: PackedRange, options: Options) -> Table:
     rows, names = (
         pivot(export, periods, options),
         [shortened(n, LONGEST_TEXT) for n in export.channels],

@@ -8,12 +8,12 @@ import numpy as np
 from sheetfit.cells.errors import DIV0, NA, NUM, CellError
 from sheetfit.cells.new_x import read_new_x
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Argument
+from sheetfit.cells.packing import Cells
 from sheetfit.cells.rows import Rows
 from sheetfit.cells.text import name_of
 from sheetfit.core.arrays import Floats
 from sheetfit.core.blocks import Indicators
-from sheetfit.core.errors import quoted
+from sheetfit.core.text import quoted
 from sheetfit.formulas.catalog import Result, Table, worksheet_function
 from sheetfit.formulas.fitting import Fit, fit_cells
 from sheetfit.formulas.layout import LONE_ROW, by_row, why_missing
@@ -28,7 +28,7 @@ REST_IS_PERFECT = CellError(
 
 @worksheet_function(example='A1:A13, B1:C13, {25, "West"}')
 def lr_predict(
-    known_y: Argument, known_x: Argument, new_x: Argument, options: Options, weights: Argument
+    known_y: Cells, known_x: Cells, new_x: Cells, options: Options, weights: Cells
 ) -> Result:
     """The predicted y for each row of new_x. Without new_x, for each row of known_x, those with a
     blank y too.
@@ -40,7 +40,7 @@ def lr_predict(
 
 @worksheet_function("level", "interval", example='A1:A13, B1:B13, 25, "level=90%"')
 def lr_interval(
-    known_y: Argument, known_x: Argument, new_x: Argument, options: Options, weights: Argument
+    known_y: Cells, known_x: Cells, new_x: Cells, options: Options, weights: Cells
 ) -> Result:
     """Prediction, Lower and Upper for each row of new_x: the range in which 95% of new cases
     should fall. With the option interval=mean, the range for their average.
@@ -54,9 +54,7 @@ def lr_interval(
 
 
 @worksheet_function("level", example="A1:A6, B1:B6")
-def lr_residuals(
-    known_y: Argument, known_x: Argument, options: Options, weights: Argument
-) -> Result:
+def lr_residuals(known_y: Cells, known_x: Cells, options: Options, weights: Cells) -> Result:
     """For each row: Fitted, Residual, Studentized (beyond 3 is unusual), Leverage and Cook's D
     (above 1 sways the fit). Where y is logged, these are for its log.
     """
@@ -76,7 +74,7 @@ def lr_residuals(
     return by_row(fit.data.rows, headings, values, why, NOT_FITTED)
 
 
-def _rows_to_predict(fit: Fit, new_x: Argument, options: Options) -> Rows:
+def _rows_to_predict(fit: Fit, new_x: Cells, options: Options) -> Rows:
     return fit.data.rows if new_x is None else read_new_x(new_x, fit.data, options)
 
 

@@ -5,9 +5,9 @@ import numpy as np
 from sheetfit.cells.channels import SAYS_TOTAL
 from sheetfit.cells.errors import DIV0, NA, CellError
 from sheetfit.cells.options import MEDIA_OPTIONS, Options
-from sheetfit.cells.ranges import Argument
-from sheetfit.core.errors import quoted
+from sheetfit.cells.packing import Cells
 from sheetfit.core.media.response import CARRY, SIZE
+from sheetfit.core.text import quoted
 from sheetfit.formulas.catalog import Result, Table, Value, worksheet_function
 from sheetfit.formulas.layout import table
 from sheetfit.formulas.media_fitting import MediaFit, fit_media_cells
@@ -33,9 +33,7 @@ _DOUBTS = {
 
 
 @worksheet_function(options=MEDIA_OPTIONS, example='F1:F27, G1:H27, E1:E27, , "margin=40%"')
-def lr_roi(
-    outcome: Argument, spend: Argument, dates: Argument, controls: Argument, options: Options
-) -> Result:
+def lr_roi(outcome: Cells, spend: Cells, dates: Cells, controls: Cells, options: Options) -> Result:
     """What each channel's spend returned, allowing for carry-over and diminishing returns: ROAS
     with its interval, the ROAS of the next dollar, ROI after the option margin, and a verdict.
     """

@@ -4,7 +4,7 @@ import math
 
 from sheetfit.cells.errors import NA, CellError
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Argument
+from sheetfit.cells.packing import Cells
 from sheetfit.core.distributions import critical_t
 from sheetfit.core.model import INTERCEPT
 from sheetfit.formulas.catalog import Result, Table, worksheet_function
@@ -16,7 +16,7 @@ NO_INTERCEPT = CellError(NA, "The intercept is held at zero, so it has no standa
 
 
 @worksheet_function("level", example="A1:A13, B1:B13")
-def lr_summary(known_y: Argument, known_x: Argument, options: Options, weights: Argument) -> Result:
+def lr_summary(known_y: Cells, known_x: Cells, options: Options, weights: Cells) -> Result:
     """The Analysis ToolPak's regression output, cell for cell, but live."""
     fit = fit_cells(known_y, known_x, options, weights)
     model = fit.model

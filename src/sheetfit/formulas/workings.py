@@ -6,7 +6,7 @@ import numpy as np
 
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Argument
+from sheetfit.cells.packing import Cells
 from sheetfit.core.descent import descend
 from sheetfit.formulas.catalog import Result, Table, worksheet_function
 from sheetfit.formulas.estimates import estimate
@@ -15,7 +15,7 @@ from sheetfit.formulas.layout import table
 
 
 @worksheet_function(example="A1:A5, B1:B5")
-def lr_steps(known_y: Argument, known_x: Argument, options: Options, weights: Argument) -> Result:
+def lr_steps(known_y: Cells, known_x: Cells, options: Options, weights: Cells) -> Result:
     """A simple regression worked by hand: each row's deviations from the means, their products
     and squares, the sums, and then the slope and the intercept.
     """
@@ -50,7 +50,7 @@ def lr_steps(known_y: Argument, known_x: Argument, options: Options, weights: Ar
 
 
 @worksheet_function(example='A1:A13, B1:B13, "steps=5"')
-def lr_descent(known_y: Argument, known_x: Argument, options: Options, weights: Argument) -> Result:
+def lr_descent(known_y: Cells, known_x: Cells, options: Options, weights: Cells) -> Result:
     """The path of gradient descent from the flat line at the mean: Step, SSR and each term's
     coefficient. With the option steps, it stops there, even short of the best fit.
     """

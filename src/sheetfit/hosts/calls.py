@@ -1,12 +1,16 @@
 """A worksheet function's call, as Excel and Calc both send it."""
 
 from collections.abc import Sequence
+from itertools import chain, repeat
 from typing import Any
 
-from sheetfit.cells.errors import VALUE, CellError
-from sheetfit.formulas import evaluate
+from sheetfit.cells.errors import VALUE, CellError, cell_error
+from sheetfit.cells.packing import Cells
+from sheetfit.core.arrays import quiet_arithmetic
+from sheetfit.core.errors import FitError
+from sheetfit.formulas import CATALOG, evaluate
 from sheetfit.formulas.catalog import Result, as_rows
-from sheetfit.hosts.wire import Reply, pack_result, unpack_range
+from sheetfit.hosts.wire import Reply, pack_result, unpack_argument, unpack_range
 
 
 def calculate(name: str, arguments: Sequence[Any]) -> Reply:
@@ -30,6 +34,18 @@ def fault(error: Exception) -> str:
 def _result(name: str, arguments: Sequence[Any]) -> Result:
     """Faults become errors, as a host takes a call that fails to mean that Python has died."""
     try:
-        return evaluate(name, *(None if a is None else unpack_range(a) for a in arguments))
+        # `evaluate` refuses an unknown function, or too many arguments.
+        names = chain(CATALOG[name].arguments if name in CATALOG else (), repeat("An argument"))
+        with quiet_arithmetic():
+            cells = list(map(_unpacked, arguments, names))
+        return evaluate(name, *cells)
+    except FitError as error:
+        return cell_error(error)
     except Exception as error:
         return CellError(VALUE, fault(error))
+
+
+def _unpacked(areas: Any, argument: str) -> Cells:
+    if areas is None:
+        return None
+    return unpack_range(areas) if argument == "options" else unpack_argument(areas, argument)

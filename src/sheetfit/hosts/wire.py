@@ -1,10 +1,13 @@
 """Cells as they cross from a spreadsheet. The other side is SheetFitCells.bas, or Calc's bridge."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from sheetfit.cells.errors import ERROR_NUMBERS, NA, NUM, VALUE, CellError
+from sheetfit.cells.packing import PackedRange, packed
 from sheetfit.cells.ranges import Area, Cell, Grid, Place, Range
 from sheetfit.formulas.catalog import Result, Value, as_rows
 
@@ -17,34 +20,50 @@ TEST_SLOPE = 2.5
 
 # An error cell arrives as the HRESULT 0x800A0000 + its number, in a signed 32-bit int.
 _HRESULT_BASE = 0x800A0000 - 2**32
+_ERRORS = range(2000, 2100)
 _CODES = {number: code for code, number in ERROR_NUMBERS.items()}
 # VBA's reference lists no other errors that a function may return.
 _RETURNABLE = frozenset({"#NULL!", "#DIV/0!", VALUE, "#REF!", "#NAME?", NUM, NA})
 
 
 def unpack_range(areas: Sequence[Sequence[Any]]) -> Range:
-    if len(areas[0]) == 1:
-        rows = unpack_grid(areas[0][0])
-        return Range([Area(rows, len(rows), len(rows[0]))])
-    unpacked = [
-        Area(unpack_grid(values), height, width, Place(row, column, sheet, book), formats or ())
-        for values, height, width, row, column, sheet, book, _, formats in areas
-    ]
-    return Range(unpacked, date1904=bool(areas[0][-2]))
+    return _range(areas, unpack_grid)
+
+
+def unpack_argument(areas: Sequence[Sequence[Any]], argument: str) -> PackedRange:
+    """Looks through the cells for errors only where a number is as low as their codes."""
+    cells = packed(_range(areas, _rows), argument)
+    lowest = min(np.fmin.reduce(area.grid.numbers, None, initial=0.0) for area in cells.areas)
+    return cells if lowest > _HRESULT_BASE + _ERRORS.stop else packed(unpack_range(areas), argument)
 
 
 def unpack_grid(values: Any) -> Grid:
-    rows = values if isinstance(values, tuple) else (values,)
-    rows = rows if isinstance(rows[0], tuple) else (rows,)
+    rows = _rows(values)
     if int not in set(map(type, chain.from_iterable(rows))):
         return rows
     return [[_from_int(cell) if type(cell) is int else cell for cell in row] for row in rows]
 
 
+def _range(areas: Sequence[Sequence[Any]], as_grid: Callable[[Any], Grid]) -> Range:
+    if len(areas[0]) == 1:
+        rows = as_grid(areas[0][0])
+        return Range([Area(rows, len(rows), len(rows[0]))])
+    unpacked = [
+        Area(as_grid(values), height, width, Place(row, column, sheet, book), formats or ())
+        for values, height, width, row, column, sheet, book, _, formats in areas
+    ]
+    return Range(unpacked, date1904=bool(areas[0][-2]))
+
+
+def _rows(values: Any) -> Grid:
+    rows = values if isinstance(values, tuple) else (values,)
+    return rows if isinstance(rows[0], tuple) else (rows,)
+
+
 def _from_int(cell: int) -> Cell:
     """A cell's number is always a float, but a macro may pass a Long."""
     number = cell - _HRESULT_BASE
-    return CellError(_CODES.get(number, VALUE)) if 2000 <= number < 2100 else float(cell)
+    return CellError(_CODES.get(number, VALUE)) if number in _ERRORS else float(cell)
 
 
 def pack_result(result: Result) -> Reply:

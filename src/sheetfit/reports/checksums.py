@@ -1,13 +1,16 @@
 """Built-in formulas that give 1 while a range holds what it holds today, and 0 after a change."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from sheetfit.cells.ranges import Area, Cell, is_number
+from sheetfit.cells.grids import PackedGrid
+from sheetfit.cells.ranges import Area, Cell
+from sheetfit.core.arrays import Floats, quiet_arithmetic
 
 # Refresh reads it back through Range.Formula, so it keeps within a formula's 8,192 characters.
 _LONGEST_LIST = 8_000
@@ -18,53 +21,63 @@ def filled_part(area: Area) -> Area:
     return replace(area, height=len(area.rows), width=len(area.rows[0]) if area.rows else 1)
 
 
-def same_numbers(area: Area, whole: str, filled: str) -> str:
-    """Checks the numbers, and which cells hold one. TRUE counts as 1, as it always does in Calc."""
-    cells = _cells(area)
-    counts = [is_number(cell) or isinstance(cell, bool) for cell in cells]
-    numbers = [cell if is_counted else 0.0 for cell, is_counted in zip(cells, counts, strict=True)]
-    kinds = [
-        (cell is not None) + is_counted for cell, is_counted in zip(cells, counts, strict=True)
-    ]
+class Checks(NamedTuple):
+    # Each header and category once, between bars.
+    texts: str
+    same_numbers: str
+    same_texts: str
+
+
+@quiet_arithmetic()
+def checks_for(area: Area, whole: str, filled: str, texts_cell: str) -> Checks:
+    """`whole` and `filled` refer to the area and its `filled_part`."""
+    grid = PackedGrid(area.rows)
+    is_odd, odd = np.isinf(grid.numbers), list(chain.from_iterable(grid.odd))
+
+    def by_cell(usual: Floats, of_odd: Callable[[Cell], float]) -> Floats:
+        values, found = usual.astype(float), {cell: of_odd(cell) for cell in set(odd)}
+        values[is_odd] = list(map(found.__getitem__, odd))
+        return values if grid.is_wide else values.T
+
+    # TRUE counts as 1, as it always does in Calc.
+    is_number = np.isfinite(grid.numbers)
+    numbers = by_cell(np.where(is_number, grid.numbers, 0.0), lambda cell: cell is True)
+    kinds = by_cell(2.0 * is_number, lambda cell: 1 + isinstance(cell, bool))
     is_counted = f"(ISNUMBER({filled})+ISLOGICAL({filled})>0)"
+    same_sum = partial(_same_sum, filled, _weights(*numbers.shape))
     checks = [
         f"COUNTA({whole})={np.count_nonzero(kinds)}",
-        _same_sum(area, filled, f"IF({is_counted},{filled},0)", numbers),
-        _same_sum(area, filled, f"(1-ISBLANK({filled})+{is_counted})", kinds),
+        same_sum(f"IF({is_counted},{filled},0)", numbers),
+        same_sum(f"(1-ISBLANK({filled})+{is_counted})", kinds),
     ]
-    return f"=IFERROR(1*AND({','.join(checks)}),0)"
+
+    texts = _text_list(odd)
+    places = by_cell(0 * is_number, lambda c: isinstance(c, str) and texts.find(f"|{c}|") + 1)
+    terms = f'IF(ISTEXT({filled}),IFERROR(FIND("|"&{filled}&"|",{texts_cell}),0),0)'
+    return Checks(
+        texts,
+        f"=IFERROR(1*AND({','.join(checks)}),0)",
+        f"=IFERROR(1*({same_sum(terms, places)}),0)",
+    )
 
 
-def text_list(area: Area) -> str:
-    """Each header and category once, between bars."""
+def _text_list(cells: Sequence[Cell]) -> str:
     # Excel's versions count a character such as an emoji differently, so those stay out.
-    texts = [c for c in dict.fromkeys(_cells(area)) if isinstance(c, str) and c.isprintable()]
+    texts = [c for c in dict.fromkeys(cells) if isinstance(c, str) and c.isprintable()]
     plain = (text for text in texts if max(text, default="") <= "\uffff")
     return f"|{'|'.join(plain)}|"[:_LONGEST_LIST]
 
 
-def same_texts(area: Area, filled: str, texts: str, texts_cell: str) -> str:
-    """Checks where each cell's text stands in the `text_list`."""
-    cells = _cells(area)
-    places: dict[Cell, int] = {
-        c: texts.find(f"|{c}|") + 1 for c in set(cells) if isinstance(c, str)
-    }
-    terms = f'IF(ISTEXT({filled}),IFERROR(FIND("|"&{filled}&"|",{texts_cell}),0),0)'
-    return f"=IFERROR(1*({_same_sum(area, filled, terms, [places.get(c, 0) for c in cells])}),0)"
+def _weights(height: int, width: int) -> Floats:
+    """Each cell has its own, so that swapped or offsetting changes don't cancel."""
+    return 2 + np.sin(np.add.outer(np.arange(height), np.arange(width) / 4))
 
 
-def _cells(area: Area) -> list[Cell]:
-    return list(chain.from_iterable(area.rows))
-
-
-def _same_sum(area: Area, filled: str, terms: str, today: Sequence[object]) -> str:
-    """Each cell has its own weight, so that swapped or offsetting changes don't cancel."""
-    values = np.array(today, dtype=float)
-    down, right = np.divmod(np.arange(len(values)), filled_part(area).width)
-    weights = 2 + np.sin(down + right / 4)
+def _same_sum(filled: str, weights: Floats, terms: str, today: Floats) -> str:
     position = f"ROW({filled})-MIN(ROW({filled}))+(COLUMN({filled})-MIN(COLUMN({filled})))/4"
+    weighted = (today * weights).ravel()
     # The tolerance covers a different order of adding, and 15-digit constants.
     return (
-        f"ABS(SUMPRODUCT({terms}*(2+SIN({position})))-({math.fsum(values * weights):.15G}))"
-        f"<={1e-13 * (abs(values) @ weights):.3G}"
+        f"ABS(SUMPRODUCT({terms}*(2+SIN({position})))-({weighted.sum():.15G}))"
+        f"<={1e-13 * abs(weighted).sum():.3G}"
     )

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from sheetfit.core.arrays import Floats
+from sheetfit.core.text import listed, percent
 from sheetfit.formulas.fitting import Fit
 from sheetfit.reports.effects import Change, Effect, strongest, turning_point
 from sheetfit.reports.quantities import Quantity, decimals_for
-from sheetfit.reports.wording import listed, percent, quantities
+from sheetfit.reports.wording import quantities
 
 MOST_SENTENCES = 8
 

@@ -8,8 +8,9 @@ import xlsxwriter
 
 from sheetfit.cells.errors import NUM, RefusalError
 from sheetfit.cells.options import FIT_OPTIONS, options_text
+from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.blocks import Powers
-from sheetfit.core.errors import quiet_arithmetic, quoted
+from sheetfit.core.text import quoted
 from sheetfit.formulas.equation import equation
 from sheetfit.formulas.fitting import Fit
 from sheetfit.formulas.layout import LONE_ROW

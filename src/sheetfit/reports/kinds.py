@@ -3,7 +3,7 @@
 from typing import Any
 
 from sheetfit.cells.options import Options, spelt
-from sheetfit.core.errors import quiet_arithmetic
+from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.formulas.fitting import Fit, fit_cells
 from sheetfit.formulas.media_fitting import MediaFit, fit_media_cells
 from sheetfit.formulas.pivot import spend_by_channel
@@ -15,6 +15,9 @@ from sheetfit.reports.page import Page
 from sheetfit.reports.roi import AD_SPEND_ROI, ROI_OPTIONS, add_roi_report, advise
 from sheetfit.reports.row_counts import RowCount
 from sheetfit.reports.source import Source
+
+# What messages call the roles: in most reports, and in the one on ad spend.
+ARGUMENTS = ({"y": "known_y", "x": "known_x"}, {"y": "outcome", "x": "spend"})
 
 
 def report_options(kind: str) -> tuple[str, ...]:
@@ -43,7 +46,10 @@ def count_rows(source: Source, options: Options) -> RowCount:
 
 @quiet_arithmetic()
 def _analysed(source: Source, options: Options) -> Fit | MediaFit | Outlook:
-    ranges = {role: spelt(cells, options) for role, cells in source.ranges.items()}
+    ranges = {
+        role: spelt(cells, options, ARGUMENTS[source.kind == AD_SPEND_ROI].get(role, role))
+        for role, cells in source.ranges.items()
+    }
     y, dates = ranges["y"], ranges.get("dates")
     if source.kind == FORECAST:
         return make_outlook(y, dates, options)

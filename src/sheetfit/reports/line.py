@@ -3,6 +3,7 @@
 import numpy as np
 
 from sheetfit.cells.errors import NUM, RefusalError
+from sheetfit.core.text import percent
 from sheetfit.formulas.equation import equation
 from sheetfit.formulas.fitting import Fit
 from sheetfit.reports import charts, wording
@@ -18,7 +19,7 @@ LONGEST_EQUATION = 68
 
 def draw_line_report(page: PanelPage, fit: Fit, new_x: float | None) -> list[str]:
     """Draw the body, and give the notes on how to read it."""
-    level, is_polynomial = wording.percent(fit.model.level), len(fit.model.design.terms) > 1
+    level, is_polynomial = percent(fit.model.level), len(fit.model.design.terms) > 1
     shown = _add_chart(page, fit)
     page.panel_heading("Results")
     if is_polynomial:
@@ -68,7 +69,7 @@ def _add_chart(page: PanelPage, fit: Fit) -> int:
     y_points = page.data_column(y.name, ys[shown], y.number_format)
     charts.add_points(chart, "Data", x_points.values, y_points.values, len(shown))
 
-    level = wording.percent(model.level)
+    level = percent(model.level)
     along = page.data_column("Line x", grid, x.number_format).values
     for name, heading, values, look in (
         (
@@ -92,7 +93,7 @@ def _add_chart(page: PanelPage, fit: Fit) -> int:
 
 
 def _add_slope(page: PanelPage, fit: Fit) -> None:
-    model, level = fit.model, wording.percent(fit.model.level)
+    model, level = fit.model, percent(fit.model.level)
     slope, margin = float(model.slopes[0]), float(model.margins[-1])
     y, (x,) = wording.quantities(fit)
     y = Quantity("") if model.design.logs_y else y

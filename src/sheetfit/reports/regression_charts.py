@@ -7,6 +7,7 @@ import numpy as np
 
 from sheetfit.core.arrays import Floats
 from sheetfit.core.distributions import normal_quantiles
+from sheetfit.core.text import percent
 from sheetfit.formulas.fitting import Fit
 from sheetfit.reports import charts, wording
 from sheetfit.reports.effects import Effect, strongest
@@ -99,7 +100,7 @@ def _bars(page: Page, fit: Fit, effects: Sequence[Effect]) -> tuple[Any, str]:
     bars = page.data_column(f"Change in {y.name}", sizes, unit.number_format)
     minus = page.data_column("Down to lower", sizes - lows, unit.number_format)
     plus = page.data_column("Up to upper", highs - sizes, unit.number_format)
-    title = f"Coefficients, with {wording.percent(fit.model.level)} intervals"
+    title = f"Coefficients, with {percent(fit.model.level)} intervals"
     chart = charts.new_chart(page.book, "bar", title, has_legend=False)
     charts.add_bars(chart, labels, bars, PALE_BLUE, x_error_bars=charts.intervals(minus, plus))
     chart.set_y_axis(charts.names_axis())

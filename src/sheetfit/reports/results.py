@@ -4,11 +4,12 @@ import math
 from typing import NamedTuple
 
 from sheetfit.cells.errors import CellError
+from sheetfit.core.text import percent
 from sheetfit.formulas.estimates import coefficient_table
 from sheetfit.formulas.fitting import Fit
 from sheetfit.reports.page import HEADING, RULED, Page
 from sheetfit.reports.quantities import Quantity
-from sheetfit.reports.wording import percent, quantities
+from sheetfit.reports.wording import quantities
 
 P_VALUE_FORMAT = '[<0.001]"< 0.001";0.000'
 

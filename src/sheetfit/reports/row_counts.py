@@ -10,7 +10,7 @@ from sheetfit.cells.media import MediaData
 from sheetfit.cells.ranges import Place
 from sheetfit.cells.series import Series
 from sheetfit.cells.strips import Strip
-from sheetfit.reports.wording import counted
+from sheetfit.core.text import counted
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
 from sheetfit.cells.errors import NA, RefusalError
 from sheetfit.cells.ranges import Area, Grid, Range, area_address
-from sheetfit.reports.checksums import filled_part, same_numbers, same_texts, text_list
+from sheetfit.reports.checksums import checks_for, filled_part
 from sheetfit.reports.forecast import FORECAST
 from sheetfit.reports.page import BODY_ROW, HEADING, LEFT, MUTED, STATUS_ROW, Page
 
@@ -70,16 +70,16 @@ def add_record(page: Page, source: Source) -> list[Link]:
         for area in cells.areas:
             page.put(row, column, role, font_color=MUTED)
             reference = _reference(area, source.home)
-            texts = text_list(area)
-            _put_entry(page, row + 1, column, "texts", texts)
             own, own_check, texts_cell, texts_check = (
                 xl_rowcol_to_cell(row + down, column + right) for down in (0, 1) for right in (1, 2)
             )
             filled = _reference(filled_part(area), source.home)
+            checks = checks_for(area, reference, filled, texts_cell)
+            _put_entry(page, row + 1, column, "texts", checks.texts)
             links += [
                 Link(own, f"=ROWS({reference})", area.height),
-                Link(own_check, same_numbers(area, reference, filled), 1),
-                Link(texts_check, same_texts(area, filled, texts, texts_cell), 1),
+                Link(own_check, checks.same_numbers, 1),
+                Link(texts_check, checks.same_texts, 1),
             ]
             row += 2
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from sheetfit.core.arrays import Floats
 from sheetfit.core.blocks import Powers
+from sheetfit.core.text import percent
 from sheetfit.formulas.fitting import Fit
 from sheetfit.reports import wording
 from sheetfit.reports.page import BLUE, INPUT_FILL, DataColumn
@@ -31,7 +32,7 @@ def add_try_value(page: PanelPage, fit: Fit, new_x: float | None) -> None:
         page, fit, _add_terms(page, fit, block, typed, is_usable, new_x)
     )
     bounds = model.interval(new_x)[0].tolist()
-    level, largest = wording.percent(model.level), float(abs(fit.sample.y).max())
+    level, largest = percent(model.level), float(abs(fit.sample.y).max())
     y_format = y.cell_format(decimals_for(largest, bounds[2] - bounds[0]), largest)
     labels = (f"Predicted {y.name}", f"Prediction, lower {level}", f"Prediction, upper {level}")
     formulas = (fitted, f"{fitted}-{spread}", f"{fitted}+{spread}")

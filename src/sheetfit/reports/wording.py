@@ -8,6 +8,7 @@ import numpy as np
 from sheetfit.cells.dataset import Dataset
 from sheetfit.cells.series import Series
 from sheetfit.cells.text import is_total_label
+from sheetfit.core.text import counted, listed
 from sheetfit.formulas.checks import advice
 from sheetfit.formulas.estimates import redundancy_note
 from sheetfit.formulas.fitting import Fit
@@ -35,14 +36,6 @@ def short_names(names: Sequence[str]) -> list[str]:
     """Whole, for any that shortening would make alike."""
     counts = Counter(map(short, set(names)))
     return [short(name) if counts[short(name)] == 1 else name for name in names]
-
-
-def percent(level: float) -> str:
-    return f"{level * 100:.10g}%"
-
-
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def title(fit: Fit) -> str:
@@ -83,10 +76,6 @@ def caveats(fit: Fit) -> list[str]:
 def problems(fit: Fit) -> list[str]:
     failed = {name: found for name, found in fit.findings.items() if found.verdict == "Problem"}
     return [f"{name}: {advice(fit, found)}" for name, found in failed.items()]
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
 def row_list(data: Dataset | Series, rows: list[int]) -> str:

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from sheetfit.core.arrays import Floats, Indexes, Mask
+from sheetfit.core.arrays import Floats, Indexes, Mask, quiet_arithmetic
 from sheetfit.core.batch.limits import require_within_limits, single_fits_allowed
 from sheetfit.core.batch.runs import Spans
 from sheetfit.core.batch.solver import MAX_LOSS, Estimates, solve_spans
 from sheetfit.core.batch.stack import Stack
 from sheetfit.core.blocks import Indicators
 from sheetfit.core.design import Design, logged_columns, make_design
-from sheetfit.core.errors import FitError, NotPositiveError, TooLittleDataError, quiet_arithmetic
+from sheetfit.core.errors import FitError, NotPositiveError, TooLittleDataError
 from sheetfit.core.fitting import NO_SLOPE, fit_sample, too_few_rows
 from sheetfit.core.robust import too_many_lags
 from sheetfit.core.sample import Sample

@@ -1,12 +1,12 @@
 """Whether a model's assumptions hold."""
 
+from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.checks.finding import Finding
 from sheetfit.core.checks.influence import check_influence
 from sheetfit.core.checks.order import check_independence, check_shared_trend
 from sheetfit.core.checks.overlap import check_overlap
 from sheetfit.core.checks.shape import check_shape
 from sheetfit.core.checks.spread import check_equal_spread, check_normality
-from sheetfit.core.errors import quiet_arithmetic
 from sheetfit.core.model import Model
 from sheetfit.core.residuals import Residuals
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sheetfit.core.arrays import Floats, Mask
-from sheetfit.core.errors import FitError, TooLittleDataError, quiet_arithmetic
+from sheetfit.core.arrays import Floats, Mask, quiet_arithmetic
+from sheetfit.core.errors import FitError, TooLittleDataError
 from sheetfit.core.media.baseline import Baseline, baselines
 from sheetfit.core.media.history import History
 from sheetfit.core.media.model import MediaModel

@@ -4,10 +4,13 @@ import pickle
 import sys
 from contextlib import suppress
 
-from sheetfit.hosts.calls import calculate, explain
+from sheetfit.hosts.threads import use_one_thread
 
 
 def main() -> None:
+    use_one_thread()
+    from sheetfit.hosts.calls import calculate, explain
+
     requests, replies = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr
     with suppress(EOFError):

@@ -7,15 +7,15 @@ from functools import cached_property
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.layouts import outcome_strip
 from sheetfit.cells.options import Options, spelt
+from sheetfit.cells.packing import PackedRange
 from sheetfit.cells.ranges import Area, Cell, Place, Range, column_letters, is_blank
 from sheetfit.cells.tables import SAMPLE_ROWS, Table, find_table
 from sheetfit.cells.text import is_label, is_value, looks_like_date
-from sheetfit.core.errors import quoted
 from sheetfit.core.names import find_name
+from sheetfit.core.text import listed, quoted
 from sheetfit.hosts.cli.sheets import Sheet
 from sheetfit.hosts.cli.summary_rows import labelled_rows, summaries_among
 from sheetfit.reports.quantities import Quantity
-from sheetfit.reports.wording import listed
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Columns:
             raise RefusalError(VALUE, "A column is named twice; name each only once.")
         return found
 
-    def ranges(self, *groups: Sequence[int]) -> list[Range]:
+    def ranges(self, *groups: Sequence[int]) -> list[PackedRange]:
         """A range for each group of columns, all of one height, without any notes below."""
         sheet, top = self.sheet, self.table.top
         cells = {i: sheet.column(i, slice(top, None)) for group in groups for i in group}
@@ -53,7 +53,7 @@ class Columns:
         while height > 2 and all(_is_note(c[height - 1], i in dates) for i, c in cells.items()):
             height -= 1
 
-        def as_range(group: Sequence[int]) -> Range:
+        def as_range(group: Sequence[int]) -> PackedRange:
             areas = [
                 Area(
                     list(zip(cells[i][:height])),
@@ -64,7 +64,7 @@ class Columns:
                 )
                 for i in group
             ]
-            return spelt(Range(areas, spelling=sheet.spelling), self.options)
+            return spelt(Range(areas, spelling=sheet.spelling), self.options, "The file")
 
         labels = (
             {}
@@ -95,7 +95,7 @@ class Columns:
             )
         return find_name(name, self.names, "column", letters if name.isupper() else None)
 
-    def ranges_named(self, *groups: Sequence[str]) -> list[Range]:
+    def ranges_named(self, *groups: Sequence[str]) -> list[PackedRange]:
         return self.ranges(*self.find(*groups))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.options import read_options
-from sheetfit.core.errors import quiet_arithmetic
+from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.formulas.fitting import fit_cells
 from sheetfit.hosts.cli.columns import find_columns
 from sheetfit.hosts.cli.files import open_sheet

@@ -6,8 +6,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from sheetfit.cells.options import read_options
+from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.calendar import date_text
-from sheetfit.core.errors import quiet_arithmetic
 from sheetfit.hosts.cli.columns import find_columns
 from sheetfit.hosts.cli.files import open_sheet
 from sheetfit.hosts.cli.report_files import report_path, source_line, write_report

@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from sheetfit.core.collector import CollectorPause
 from sheetfit.core.errors import FitError
 from sheetfit.hosts.cli.terminal import printable
 from sheetfit.hosts.errors import SetupError
+from sheetfit.hosts.threads import use_one_thread
 
 
 class _Parser(argparse.ArgumentParser):
@@ -124,12 +126,14 @@ def _run(arguments: argparse.Namespace) -> str:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    use_one_thread()
     arguments = _parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Piped output on Windows uses a code page that lacks some letters.
         sys.stdout.reconfigure(errors="replace")
     try:
-        print(_run(arguments))
+        with CollectorPause():
+            print(_run(arguments))
     except (FitError, SetupError, OSError) as error:
         print(f"sheetfit: {printable(str(error))}", file=sys.stderr)
         return 1

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from sheetfit.core.arrays import Floats
+from sheetfit.core.text import listed, percent
 from sheetfit.formulas.checks import advice
 from sheetfit.formulas.fitting import Fit
 from sheetfit.hosts.cli.predictions import Prediction
@@ -89,7 +90,7 @@ def _check_lines(fit: Fit) -> Iterator[str]:
         said = "" if found.verdict == "OK" else f" {advice(fit, found)}"
         groups.setdefault(f"{found.verdict}: {{}}.{said}", []).append(name.lower())
     for pattern, names in sorted(groups.items(), reverse=True):
-        yield pattern.replace("{}", wording.listed(names), 1)
+        yield pattern.replace("{}", listed(names), 1)
 
 
 def _prediction_line(fit: Fit, prediction: Prediction) -> str:
@@ -99,7 +100,7 @@ def _prediction_line(fit: Fit, prediction: Prediction) -> str:
         for x, given in zip(wording.quantities(fit)[1], prediction.case, strict=True)
     )
     return (
-        f"At {at}: {_number(value)} ({wording.percent(fit.model.level)} "
+        f"At {at}: {_number(value)} ({percent(fit.model.level)} "
         f"prediction interval: {_number(low, 6)} to {_number(high, 6)})"
         + ("; outside the data, so the line may not hold" if prediction.is_outside else "")
     )

@@ -9,7 +9,7 @@ from sheetfit.cells.new_x import read_new_x
 from sheetfit.cells.options import spelt
 from sheetfit.cells.ranges import Cell, Spelling, as_range
 from sheetfit.cells.text import is_value
-from sheetfit.core.errors import quoted
+from sheetfit.core.text import quoted
 from sheetfit.formulas.fitting import Fit
 from sheetfit.formulas.predictions import why_no_prediction
 from sheetfit.hosts.cli.text_files import as_cell
@@ -29,7 +29,7 @@ def predict(fit: Fit, text: str) -> Prediction:
     own = data.y_strip.spelling
     spelling = own if own.separator or "," in text else Spelling(file_decimal="point")
     case = replace(as_range([_case(fit, text)], "new_x"), spelling=spelling)
-    rows = read_new_x(spelt(case, fit.options), data, replace(fit.options, header=False))
+    rows = read_new_x(spelt(case, fit.options, "new_x"), data, replace(fit.options, header=False))
     if not np.isfinite(fit.model.predict_coded(rows.x)).all():
         reason = why_no_prediction(fit, rows, 0, f"--predict {quoted(text)}")
         raise RefusalError(reason.code, reason.reason)

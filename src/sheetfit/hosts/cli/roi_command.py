@@ -7,8 +7,8 @@ from pathlib import Path
 
 from sheetfit.cells.errors import VALUE, CellError, RefusalError
 from sheetfit.cells.options import Options, read_options
-from sheetfit.cells.ranges import Range
-from sheetfit.core.errors import quiet_arithmetic
+from sheetfit.cells.packing import PackedRange
+from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.formulas.budgets import budget_table
 from sheetfit.formulas.catalog import Table, Value
 from sheetfit.formulas.media_fitting import fit_media_cells
@@ -42,9 +42,8 @@ def run_roi(arguments: argparse.Namespace) -> str:
         arguments.control,
     )
     dates, controls = (cells if cells.areas else None for cells in optional)
-    if is_export:
-        spend = spend_by_channel(_export(arguments, options), outcome, dates, options)
-    fit = fit_media_cells(outcome, spend, dates, controls, options)
+    summed = is_export and spend_by_channel(_export(arguments, options), outcome, dates, options)
+    fit = fit_media_cells(outcome, summed or spend, dates, controls, options)
     advice = advise(fit)
     write_report(
         report,
@@ -60,7 +59,7 @@ def run_roi(arguments: argparse.Namespace) -> str:
     return (_as_json if arguments.json else _as_text)(advice, remarks, report)
 
 
-def _export(arguments: argparse.Namespace, options: Options) -> Range:
+def _export(arguments: argparse.Namespace, options: Options) -> PackedRange:
     """Its columns of date, channel and amount."""
     if not (arguments.channel and arguments.dates and len(arguments.spend) == 1):
         raise RefusalError(

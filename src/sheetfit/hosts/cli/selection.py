@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.options import Options
-from sheetfit.core.errors import quoted
+from sheetfit.core.text import quoted
 from sheetfit.hosts.cli.columns import Columns, too_few_columns
 
 

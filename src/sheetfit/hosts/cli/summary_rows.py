@@ -15,7 +15,7 @@ from sheetfit.cells.strips import Strip
 from sheetfit.cells.tables import Table
 from sheetfit.cells.text import is_bare_total, is_label, is_total_label, may_be_total
 from sheetfit.core.arrays import Floats, Indexes, Mask
-from sheetfit.core.errors import quoted
+from sheetfit.core.text import quoted
 from sheetfit.hosts.cli.sheets import Sheet
 
 _STATISTIC = re.compile(

@@ -18,8 +18,8 @@ from sheetfit.cells.ranges import Cell, Spelling
 from sheetfit.cells.tables import SAMPLE_ROWS
 from sheetfit.cells.text import looks_numeric
 from sheetfit.core.calendar import EPOCH
-from sheetfit.core.errors import quoted
 from sheetfit.core.names import find_name
+from sheetfit.core.text import quoted
 from sheetfit.hosts.cli.sheet_xml import SheetXml
 from sheetfit.hosts.cli.sheets import require_within_limits
 

@@ -9,13 +9,13 @@ from sheetfit.cells.errors import NUM, RefusalError, cell_error
 from sheetfit.cells.options import read_options
 from sheetfit.cells.ranges import Place, Range, cell_address
 from sheetfit.core.errors import ChoiceError, FitError
+from sheetfit.core.text import counted
 from sheetfit.hosts.excel.dialogues import DIALOGUES, Scene
 from sheetfit.hosts.excel.temporary import discard, new_path
 from sheetfit.hosts.wire import unpack_grid, unpack_range
 from sheetfit.reports.fit_report import FIT_LINE, workbook_in_memory
 from sheetfit.reports.kinds import add_report, count_rows, report_options
 from sheetfit.reports.source import Source, add_record, read_record
-from sheetfit.reports.wording import counted
 
 # What a button sends in place of options, to have the user asked for them.
 _ASK = "?"

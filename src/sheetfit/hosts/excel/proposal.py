@@ -174,11 +174,11 @@ def _read(selection: Range, across: bool) -> tuple[list[_Lane], Table]:
         place, sample = area.place, area.rows[:SAMPLE_ROWS]
         if across:
             for offset, row in enumerate(sample):
-                strip = replace(area, height=1, place=replace(place, row=place.row + offset))
+                strip = replace(area, height=1, place=place._replace(row=place.row + offset))
                 lanes.append(_Lane(strip, list(row[:SAMPLE_ROWS])))
             continue
         for offset, column in enumerate(zip(*sample, strict=True)):
-            strip = replace(area, width=1, place=replace(place, column=place.column + offset))
+            strip = replace(area, width=1, place=place._replace(column=place.column + offset))
             number_format = "".join(area.number_formats[offset : offset + 1])
             lanes.append(_Lane(strip, list(column), Quantity("", number_format).is_date))
     longest = max(len(lane.cells) for lane in lanes)
@@ -214,10 +214,10 @@ def _below_titles(area: Area, skipped: int, across: bool) -> Area:
     place = area.place
     assert place is not None
     if across:
-        place = replace(place, column=place.column + skipped)
+        place = place._replace(column=place.column + skipped)
         return replace(area, width=area.width - skipped, place=place)
     height = len(area.rows) if skipped and area.height == SHEET_ROWS else area.height
-    return replace(area, height=height - skipped, place=replace(place, row=place.row + skipped))
+    return replace(area, height=height - skipped, place=place._replace(row=place.row + skipped))
 
 
 def _joined(first: Area, second: Area, across: bool) -> Area | None:
@@ -225,13 +225,13 @@ def _joined(first: Area, second: Area, across: bool) -> Area | None:
     place = first.place
     assert place is not None
     if across:
-        follows = second.place == replace(place, row=place.row + first.height)
+        follows = second.place == place._replace(row=place.row + first.height)
         return (
             replace(first, height=first.height + 1)
             if follows and first.width == second.width
             else None
         )
-    follows = second.place == replace(place, column=place.column + first.width)
+    follows = second.place == place._replace(column=place.column + first.width)
     return (
         replace(first, width=first.width + 1) if follows and first.height == second.height else None
     )

@@ -3,6 +3,8 @@
 import os
 import sys
 
+from sheetfit.hosts.threads import use_one_thread
+
 
 def _mend_environment() -> None:
     """The DLL passes variables on in a code page, which garbles TEMP for many users' names."""
@@ -21,6 +23,7 @@ def _mend_environment() -> None:
 
 def main() -> None:
     _mend_environment()
+    use_one_thread()
     # xlwings imports these if it finds them, which would double the wait for the first result.
     sys.modules.update(dict.fromkeys(("pandas", "polars", "matplotlib", "plotly", "PIL")))  # type: ignore[arg-type]
     from xlwings.com_server import serve

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path, PureWindowsPath
 
 from sheetfit.cells.errors import VALUE, RefusalError
+from sheetfit.core.text import counted
 from sheetfit.hosts.doctor import NOT_TESTED, excel_findings
 from sheetfit.hosts.excel.temporary import new_path, own_path
 from sheetfit.hosts.formula_text import calls_sheetfit, with_plain_calls
 from sheetfit.hosts.sharing import copy_for_sharing, shared_name
-from sheetfit.reports.wording import counted
 
 # By XlFileFormat: ordinary, with macros, and strict.
 _SUFFIXES = {51: ".xlsx", 52: ".xlsm", 61: ".xlsx"}

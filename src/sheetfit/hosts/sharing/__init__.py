@@ -5,11 +5,11 @@ import zipfile
 from pathlib import Path
 
 from sheetfit.cells.errors import VALUE, RefusalError
+from sheetfit.core.text import counted
 from sheetfit.hosts.package import Package
 from sheetfit.hosts.saving import save_whole
 from sheetfit.hosts.sharing.freezing import Frozen, freeze
 from sheetfit.hosts.sharing.links import remove_addin_links
-from sheetfit.reports.wording import counted
 
 MAX_UNPACKED_BYTES = 2_000_000_000
 

@@ -7,7 +7,7 @@ from html import unescape
 from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
 from sheetfit.cells.errors import VALUE, RefusalError
-from sheetfit.core.errors import quoted
+from sheetfit.core.text import quoted
 from sheetfit.hosts.package import FORMULA_CELL, WORKBOOK, Package, attribute, content, elements
 from sheetfit.hosts.sharing.names import Names, take_dependent_names
 

@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 from sheetfit.cells.errors import VALUE, RefusalError
-from sheetfit.core.errors import quoted
+from sheetfit.core.text import quoted
 from sheetfit.hosts.excel.launch import ADDIN_NAME
 from sheetfit.hosts.package import WORKBOOK, Package, attribute, elements, relationships_of
 

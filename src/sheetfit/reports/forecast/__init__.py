@@ -3,7 +3,7 @@
 from typing import Any
 
 from sheetfit.cells.options import FORECAST_OPTIONS
-from sheetfit.core.errors import quiet_arithmetic
+from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.reports.forecast.chart import add_chart
 from sheetfit.reports.forecast.outlook import Outlook
 from sheetfit.reports.forecast.tables import add_backtest, add_forecasts

@@ -4,10 +4,10 @@ import numpy as np
 
 from sheetfit.core.arrays import Floats
 from sheetfit.core.forecast.fitting import first_period_used
+from sheetfit.core.text import counted, percent
 from sheetfit.reports import charts
 from sheetfit.reports.forecast.outlook import Outlook
 from sheetfit.reports.page import BLUE, DataColumn, Page
-from sheetfit.reports.wording import counted, percent
 
 _BAND = "#F6D9C3"
 # Of history; any more would squeeze the forecast into a corner.

@@ -9,11 +9,10 @@ import numpy as np
 
 from sheetfit.cells.errors import NUM, VALUE, RefusalError
 from sheetfit.cells.options import Options
-from sheetfit.cells.ranges import Argument
+from sheetfit.cells.packing import Cells
 from sheetfit.cells.series import Series, read_series
-from sheetfit.core.arrays import Floats
+from sheetfit.core.arrays import Floats, quiet_arithmetic
 from sheetfit.core.calendar import EPOCH
-from sheetfit.core.errors import quiet_arithmetic
 from sheetfit.core.forecast.backtest import LAST_VALUE, Backtest, choose_cuts, score
 from sheetfit.core.forecast.fitting import Forecast
 from sheetfit.core.forecast.oddities import odd_share
@@ -99,7 +98,7 @@ class Outlook:
 
 
 @quiet_arithmetic()
-def make_outlook(known_y: Argument, dates: Argument, options: Options) -> Outlook:
+def make_outlook(known_y: Cells, dates: Cells, options: Options) -> Outlook:
     if options.periods is None:
         raise RefusalError(VALUE, "Say how many periods to forecast.", remedy="periods=12")
     series = read_series(known_y, dates, options.periods, options)

@@ -1,8 +1,8 @@
 """The Forecast report's figures."""
 
+from sheetfit.core.text import counted, percent
 from sheetfit.reports.forecast.outlook import Outlook
 from sheetfit.reports.page import HEADING, LEFT, RULED, Page
-from sheetfit.reports.wording import counted, percent
 
 _MOST_ROWS = 36
 

@@ -9,10 +9,11 @@ from sheetfit.cells.options import options_text
 from sheetfit.core.arrays import Floats
 from sheetfit.core.forecast.backtest import LAST_VALUE
 from sheetfit.core.forecast.fitting import first_period_used
+from sheetfit.core.text import counted, listed, percent
 from sheetfit.reports import row_counts
 from sheetfit.reports.forecast.outlook import Outlook
 from sheetfit.reports.quantities import Quantity
-from sheetfit.reports.wording import counted, listed, percent, row_list
+from sheetfit.reports.wording import row_list
 
 ASSUMPTION = (
     "A forecast assumes that the future resembles the past. Each range is for one period, so "

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from sheetfit.cells.options import MEDIA_OPTIONS
-from sheetfit.core.errors import quiet_arithmetic
+from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.media.holdout import hold_out
 from sheetfit.formulas.budgets import recommend
 from sheetfit.formulas.media_fitting import MediaFit

@@ -10,10 +10,11 @@ from sheetfit.cells.strips import Strip
 from sheetfit.core.arrays import Floats
 from sheetfit.core.distributions import critical_t
 from sheetfit.core.media.holdout import Holdout
+from sheetfit.core.text import listed, percent
 from sheetfit.formulas.media_fitting import MediaFit
 from sheetfit.formulas.roi import verdict
 from sheetfit.reports.quantities import Quantity
-from sheetfit.reports.wording import listed, percent, short, short_names
+from sheetfit.reports.wording import short, short_names
 
 # A change below this share of the budget isn't worth a sentence.
 _SMALL_MOVE = 0.005

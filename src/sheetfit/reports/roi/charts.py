@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from sheetfit.core.calendar import DAYS_TO_1904
+from sheetfit.core.text import percent
 from sheetfit.reports import charts
 from sheetfit.reports.page import BLUE, INK, PALE_BLUE, RED, DataColumn, Page
 from sheetfit.reports.quantities import Quantity
 from sheetfit.reports.roi.advice import Advice
-from sheetfit.reports.wording import percent
 
 CURVE_POINTS = 31
 _NAMES_FOR_HALF_WIDTH = 70

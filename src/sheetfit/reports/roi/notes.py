@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from sheetfit.cells.options import options_text
+from sheetfit.core.text import counted, listed
 from sheetfit.formulas.media_fitting import MediaFit
 from sheetfit.reports import row_counts
 from sheetfit.reports.charts import MAX_POINTS
 from sheetfit.reports.roi.advice import Advice
-from sheetfit.reports.wording import counted, listed, row_list, short, short_names
+from sheetfit.reports.wording import row_list, short, short_names
 
 NOT_AN_EXPERIMENT = (
     "This is evidence from history, not from an experiment; try a large change in steps."

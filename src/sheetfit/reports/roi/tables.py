@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from sheetfit.core.text import percent
 from sheetfit.formulas.budgets import budget_table
 from sheetfit.formulas.catalog import Table
 from sheetfit.formulas.roi import TOTAL, roi_table
 from sheetfit.reports.page import FAINT, HEADING, INK, RULED, Page
 from sheetfit.reports.quantities import Quantity, decimals_for, plain_format
 from sheetfit.reports.roi.advice import Advice
-from sheetfit.reports.wording import percent
 
 
 def add_roi_table(page: Page, advice: Advice) -> None:

@@ -14,20 +14,21 @@ from typing import Any
 import numpy as np
 import pythoncom
 
-from benchmarks.com.stand_in import CALLS, com_object, com_range
 from benchmarks.samples import as_sent, cells
 from benchmarks.timing import compare, duration, print_row, ratio
+from benchmarks.windows.stand_in import BOOK, CALLS, com_range
 from sheetfit.hosts.excel.launch import PROGRAM, UDF_MODULE, UDF_NAME, command_line, dll_name
 from sheetfit.hosts.excel.probe import START_SERVER, STOP_SERVER, Variant
 
-_STARTS = count(1)
+_STARTS, _CALLER = count(1), com_range([[None]])
 _ROOT = Path(__file__).parents[2].as_posix()
 
 
 def _stock_command(start: int) -> str:
     """As xlwings.bas has it, but without the cmd.exe in front, which would add to its time."""
+    paths = f"False;{_ROOT}/Book1.xlsm;{_ROOT}/Book1.xlsm;;;;{_ROOT}"
     code = (
-        f"import sys, os;import xlwings.utils;xlwings.utils.prepare_sys_path('{_ROOT}');"
+        f"import sys, os;import xlwings.utils;xlwings.utils.prepare_sys_path('{paths}');"
         "import xlwings; xlwings.serve('$(CLSID)')"
     )
     return rf'.\{PROGRAM} -B -c "{code}" {start}'
@@ -58,9 +59,8 @@ def _ours(server: Any, y: Any, x: Any) -> Any:
 
 
 def _stock(server: Any, y: Any, x: Any) -> Any:
-    book, caller = com_object("Workbook", sheets=None), com_range([[None]])
     ranges = (com_range(y), com_range(x))
-    return _call(server, "benchmarks.com.stock", "slopes", ranges, book, caller)
+    return _call(server, "benchmarks.windows.stock", "slopes", ranges, BOOK, _CALLER)
 
 
 def _first_call(command: str, call: Any) -> float:

@@ -49,11 +49,15 @@ def com_object(name: str, **members: Any) -> Any:
     return _com.WrapObject(_Policy(_Object(name, members)))
 
 
+BOOK = com_object("Workbook", worksheets=[], application=com_object("Application", hwnd=1))
+_SHEET = com_object("Worksheet", parent=BOOK)
+
+
 def com_range(rows: Any) -> Any:
     return com_object(
         "Range",
         value=rows,
-        worksheet=com_object("Worksheet"),
+        worksheet=_SHEET,
         row=1,
         column=1,
         rows=com_object("Range", count=len(rows)),

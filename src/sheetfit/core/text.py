@@ -1,0 +1,32 @@
+"""Names, counts and lists, as they stand in a message."""
+
+import re
+from collections.abc import Sequence
+
+_UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def quoted(text: object) -> str:
+    """A user's text, short and on one line, for use in a message."""
+    return f'"{shortened(one_line(str(text)))}"'
+
+
+def one_line(text: str) -> str:
+    """With single spaces, and none of the control characters that XML can't hold."""
+    return " ".join((text if text.isprintable() else _UNWRITABLE.sub(" ", text)).split())
+
+
+def shortened(text: str, length: int = 40) -> str:
+    return text if len(text) <= length else f"{text[: length - 3]}..."
+
+
+def percent(level: float) -> str:
+    return f"{level * 100:.10g}%"
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"

@@ -1,0 +1,8 @@
+"""How SheetFit's own processes use the processor."""
+
+import os
+
+
+def use_one_thread() -> None:
+    """Before numpy loads. Its threads and scipy's would wait on each other, and on Excel's."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
