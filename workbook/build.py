@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from sheetfit.formulas import Area, Place, Range
-from sheetfit.reports.fit_report import FIT_LINE, REGRESSION, workbook_in_memory
+from sheetfit.reports.fit_report import FIT_LINE, REGRESSION
+from sheetfit.reports.page import workbook_in_memory
 from sheetfit.reports.source import Source
 from workbook import finance_examples as finance
 from workbook.examples import EXAMPLES, LAST_ROW, Example

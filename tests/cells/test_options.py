@@ -1,7 +1,8 @@
 import pytest
 
 from sheetfit.cells.errors import CellError, RefusalError
-from sheetfit.cells.options import FIT_OPTIONS, OPTIONS, Options, read_options
+from sheetfit.cells.option_text import options_text, read_options
+from sheetfit.cells.options import FIT_OPTIONS, OPTIONS, Options
 
 
 @pytest.mark.parametrize(
@@ -51,3 +52,32 @@ def test_refusals(given, message):
 def test_a_level_must_be_a_share(level):
     with pytest.raises(RefusalError, match="such as 95%"):
         read_options(f"level={level}", OPTIONS, "f")
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "value"),
+    [
+        ("margin=33.333%", "margin", 0.33333),
+        ("margin=1", "margin", 1),
+        ("margin=40", "margin", 0.4),
+        ("budget=$60,000", "budget", 60_000),
+        ("budget=1,250,000", "budget", 1_250_000),
+        ("value=0.00001", "value", 1e-5),
+        ("value=1.1250", "value", 1.125),
+        ("lags=1,000", "lags", 1000),
+    ],
+)
+def test_numbers_are_read_as_typed_and_written_so_as_to_read_back(text, name, value):
+    options = read_options(text, OPTIONS, "f")
+    assert getattr(options, name) == value
+    assert read_options(options_text(options), OPTIONS, "f") == options
+
+
+@pytest.mark.parametrize("text", ["budget=60,000", "budget=-5", "value=5%", "margin=120%"])
+def test_a_doubtful_or_impossible_amount_is_refused(text):
+    with pytest.raises(RefusalError, match="can't be"):
+        read_options(text, OPTIONS, "f")
+
+
+def test_a_forecast_s_choice_of_no_log_is_written_down():
+    assert options_text(read_options("periods=3, log=none", OPTIONS, "f")) == "log=none, periods=3"

@@ -14,14 +14,16 @@ from sheetfit.cells.errors import RefusalError
 from sheetfit.cells.layouts import outcome_strip
 from sheetfit.cells.number_text import parse_number
 from sheetfit.cells.numbers import read_numbers
-from sheetfit.cells.options import OPTIONS, read_options, spelt
+from sheetfit.cells.option_text import read_options
+from sheetfit.cells.options import OPTIONS, spelt
+from sheetfit.cells.packing import packed
 from sheetfit.formulas import Area, CellError, Range, evaluate
 from tests.support.data import column, serials
 
 
 def read(*cells, options=None):
     """A column's numbers, or the reason that it is refused."""
-    given = spelt(column(*cells), read_options(options, OPTIONS, "a test"), "x")
+    given = spelt(packed(column(*cells), "x"), read_options(options, OPTIONS, "a test"))
     try:
         return read_numbers(outcome_strip(given, "x"), 0, len(cells)).values.tolist()
     except RefusalError as refusal:
@@ -180,3 +182,9 @@ def test_short_dates_whose_year_is_in_doubt():
 def test_a_first_value_with_a_remark_is_not_a_header():
     result = evaluate("LR_SLOPE", column("5130 (est)", 2.0, 4.0, 5.0), column(1.0, 2.0, 3.0, 4.0))
     assert "5130 (est)" in result.reason
+
+
+def test_impossible_weeks_and_hours_are_no_dates():
+    assert parse_period("2026-W01") == parse_date("2025-12-29").day_first
+    assert [parse_period("2025-W00"), parse_period("2025-W53")] == [None, None]
+    assert parse_date("2025-01-01 25:00 pm") is None

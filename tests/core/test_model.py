@@ -132,3 +132,10 @@ def test_numbers_are_categories_only_when_told():
     for model in (fit(y, months, categories=["X1"]), fit(y, pd.Series(months, dtype="category"))):
         assert model.terms == ("Intercept", "X1: 9", "X1: 10")
         assert model.predict([9]).tolist() == [4]
+
+
+def test_one_name_may_be_bare_and_no_weight_may_be_negative():
+    model = fit(PRICE, SQFT, names="Size")
+    assert model.terms == ("Intercept", "Size")
+    with pytest.raises(FitError, match="negative"):
+        model.interval([1300], weights=[-1])

@@ -109,3 +109,18 @@ def test_a_column_of_extreme_size_among_many_is_still_fitted(unit):
     random = np.random.default_rng(5)
     x, y, units = random.normal(size=(40, 14)), random.normal(size=40), np.r_[np.ones(13), unit]
     assert_allclose(fit(y, x * units).slopes * units, fit(y, x).slopes, rtol=1e-10)
+
+
+@pytest.mark.parametrize("columns", [1, 6, 45])
+@pytest.mark.parametrize("gap", [None, (0, 0), (9000, -1), (19_999, 0)])
+def test_long_data_agrees_with_a_qr_solution_wherever_a_gap_falls(columns, gap):
+    random = np.random.default_rng(columns)
+    table = random.normal(50, 10, (20_000, columns + 1))
+    table[:, 0] += table[:, 1:] @ random.uniform(1, 2, columns)
+    if gap:
+        table[gap] = np.nan
+    kept = table[~np.isnan(table).any(axis=1)]
+    expected = np.linalg.lstsq(np.c_[np.ones(len(kept)), kept[:, 1:]], kept[:, 0])[0]
+    model = fit(table[:, 0], table[:, 1:])
+    assert model.observations == len(kept)
+    assert model.coefficients == pytest.approx(expected, rel=1e-10)

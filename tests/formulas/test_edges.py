@@ -134,3 +134,14 @@ def test_no_prediction_breaks_a_pattern_that_the_data_always_kept(unit):
     (kept,), (broken,), (promoted,) = evaluate("LR_PREDICT", NOISY, x, new_x)
     assert kept == pytest.approx(evaluate("LR_PREDICT", NOISY, X, 700.0))
     assert ('"X2"' in broken.reason, '"X3"' in promoted.reason) == (True, True)
+
+
+def test_a_term_answers_to_its_number():
+    y, x = [[1.0], [3.0], [4.0], [9.0]], [[1.0, 2.0], [2.0, 1.0], [3.0, 5.0], [4.0, 2.0]]
+    assert evaluate("LR_SLOPE", y, x, "term=#2") == evaluate("LR_SLOPE", y, x)[0][1]
+
+
+def test_a_weight_of_zero_as_text_is_audited_as_a_zero():
+    rows = [[1.0], [2.0], [4.0], [5.0]]
+    audit = evaluate("LR_AUDIT", rows, rows, None, [[1.0], ["0"], [1.0], [1.0]])
+    assert audit[1][-1] == "Row left out: its weight is 0."

@@ -10,10 +10,10 @@ import pytest
 from sheetfit.cells.options import Options
 from sheetfit.formulas import evaluate
 from sheetfit.hosts.cli.main import main
-from sheetfit.reports.fit_report import workbook_in_memory
 from sheetfit.reports.forecast import add_forecast_report
 from sheetfit.reports.forecast.outlook import make_outlook
 from sheetfit.reports.forecast.text import notes, opening, warnings
+from sheetfit.reports.page import workbook_in_memory
 from tests.support.data import column, serials
 from tests.support.readers import all_text, validation_errors
 from tests.support.reports import chart_xml

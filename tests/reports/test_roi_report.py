@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from sheetfit.cells.options import Options
 from sheetfit.formulas.media_fitting import fit_media_cells
-from sheetfit.reports.fit_report import workbook_in_memory
+from sheetfit.reports.page import workbook_in_memory
 from sheetfit.reports.roi import add_roi_report, advise
 from tests.support.readers import all_text, validation_errors
 from tests.support.reports import chart_xml, plotted

@@ -6,7 +6,8 @@ import zipfile
 
 import numpy as np
 
-from sheetfit.reports.fit_report import add_fit_report, workbook_in_memory
+from sheetfit.reports.fit_report import add_fit_report
+from sheetfit.reports.page import workbook_in_memory
 
 
 def write(fit, path, **settings):

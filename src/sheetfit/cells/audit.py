@@ -8,7 +8,7 @@ import numpy as np
 
 from sheetfit.cells.dataset import Dataset
 from sheetfit.cells.errors import CellError
-from sheetfit.cells.ranges import Cell, is_blank
+from sheetfit.cells.ranges import Cell, is_blank, is_number
 from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_total_label, name_of
 from sheetfit.core.arrays import Floats
@@ -55,7 +55,7 @@ def _changes(
     for row in np.flatnonzero((is_gap | ~was_number) & ~data.empty).tolist():
         cell, value = strip.given(start + row), float(values[row])
         if is_gap[row]:
-            text = f"Row left out: {_why_gap(cell, was_number[row])}."
+            text = f"Row left out: {_why_gap(cell, is_number(strip.cell(start + row)))}."
         elif categories is not None:
             is_same = not isinstance(cell, str) or cell == categories[int(value)]
             text = (

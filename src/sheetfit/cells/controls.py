@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sheetfit.cells.dataset import Dataset, require_few_blanks
+from sheetfit.cells.dataset import Dataset
+from sheetfit.cells.gaps import require_few_blanks
 from sheetfit.cells.headers import header_names
 from sheetfit.cells.numbers import Numbers
 from sheetfit.cells.options import Options

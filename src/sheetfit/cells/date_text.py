@@ -1,6 +1,7 @@
 """One date as people write it: 2026-03-01, 1/3/26, 1 March 2026, Mar-26, with or without a time."""
 
 import re
+from contextlib import suppress
 from datetime import date
 from functools import cache
 from typing import NamedTuple
@@ -53,6 +54,8 @@ def parse_date(text: str, any_language: bool = False) -> DateText | None:
         return None
     text, time = _WEEKDAY.sub("", text, count=1), 0.0
     if clock := _TIME.search(text):
+        if clock[4] and int(clock[1]) > 12:
+            return None
         hours = int(clock[1]) % 12 + 12 * (clock[4] == "pm") if clock[4] else int(clock[1])
         time = (3600 * hours + 60 * int(clock[2]) + float(clock[3] or 0)) / 86_400
         text = text[: clock.start()]
@@ -79,9 +82,10 @@ def parse_period(text: str) -> float | None:
     text = tidied(text).casefold()
     if match := _QUARTER.fullmatch(text):
         return _serial(int(match[2] or match[3]), 3 * int(match[1] or match[4]) - 2, 1)
-    if (match := _WEEK.fullmatch(text)) and (fourth := _serial(int(match[1]), 1, 4)):
-        # Week 1 is the one that holds 4 January.
-        return fourth - (fourth - 2) % 7 + 7 * (int(match[2]) - 1) if int(match[2]) < 54 else None
+    if match := _WEEK.fullmatch(text):
+        with suppress(ValueError):
+            monday = date.fromisocalendar(int(match[1]), int(match[2]), 1)
+            return _serial(monday.year, monday.month, monday.day)
     return None
 
 

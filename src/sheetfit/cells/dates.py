@@ -19,7 +19,8 @@ from sheetfit.core.arrays import Floats, Indexes, Mask
 from sheetfit.core.calendar import DAYS_TO_1904, EPOCH, Calendar, DateError, make_calendar
 
 LAST_DAY = (date.max - EPOCH).days
-_QUARTER_CODE = "20251"
+# Among the formats of strptime, which has none for a quarter written as 20251.
+_QUARTER_CODE = "quarter"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,10 @@ class Dates:
 
     def describe(self, row: int) -> str:
         return self.strip.describe(self.start + row)
+
+    def as_serials(self, days: Floats) -> Floats:
+        """In the workbook's own date system."""
+        return days - DAYS_TO_1904 * (self.strip.date1904 and not self.are_numbered)
 
     def require_total_labels(self, undated: Mask) -> None:
         for row in np.flatnonzero(undated).tolist():
@@ -67,14 +72,14 @@ def read_dates(strip: Strip, start: int, stop: int) -> Dates:
     rows, is_text = np.isfinite(given).nonzero()[0], strip.reading.are_dates
     numbers, moments = given[rows], np.full(len(given), np.nan)
     are_numbered = len(rows) > 0 and not is_text and _are_counted(numbers)
-    spelling = None if are_numbered or is_text else _spelling(numbers)
-    if spelling is None:
+    code_format = None if are_numbered or is_text else _code_format(numbers)
+    if code_format is None:
         is_date = ((numbers >= 0) | is_text) & (numbers <= LAST_DAY)
         shift = DAYS_TO_1904 * (strip.date1904 and not are_numbered)
         moments[rows] = np.where(is_date, numbers + shift, np.inf)
     else:
         codes, places = np.unique(numbers, return_inverse=True)
-        moments[rows] = np.array([_coded_day(code, spelling) for code in codes.tolist()])[places]
+        moments[rows] = np.array([_coded_day(code, code_format) for code in codes.tolist()])[places]
 
     odd_rows, cells = strip.unread(start, stop)
     header = strip.given(start - 1) if start else None
@@ -82,7 +87,7 @@ def read_dates(strip: Strip, start: int, stop: int) -> Dates:
     moments[odd_rows] = list(map(days.__getitem__, cells))
     if (is_unread := np.isinf(moments)).any():
         raise unusable_cell(strip, start + int(is_unread.argmax()), "a date")
-    is_coded = len(rows) > 0 and spelling not in (None, "%Y%m%d")
+    is_coded = len(rows) > 0 and code_format not in (None, "%Y%m%d")
     is_named = is_coded or strip.reading.name_months or bool(np.isfinite(list(days.values())).any())
     return Dates(strip, start, np.floor(moments), are_numbered, is_named, moments)
 
@@ -125,22 +130,22 @@ def _may_be_quarters(codes: Floats) -> bool:
     return bool(len(set(years.tolist())) > 1 and years.min() >= YEARS[0] and parts.max() <= 4)
 
 
-def _spelling(numbers: Floats) -> str | None:
+def _code_format(numbers: Floats) -> str | None:
     """How the whole column writes a date as a number, unless as serials."""
     low, high = numbers.min(initial=np.inf), numbers.max(initial=-np.inf)
-    for scale, spelling in ((1, "%Y"), (100, "%Y%m"), (10_000, "%Y%m%d")):
+    for scale, code_format in ((1, "%Y"), (100, "%Y%m"), (10_000, "%Y%m%d")):
         if YEARS[0] * scale <= low and high < (YEARS[1] + 1) * scale and not (numbers % 1).any():
-            return spelling
+            return code_format
     may_be_codes = 10 * YEARS[0] <= low and low + 4 < high < 10 * YEARS[1]
     return _QUARTER_CODE if may_be_codes and np.isin(numbers % 10, (1, 2, 3, 4)).all() else None
 
 
-def _coded_day(code: float, spelling: str) -> float:
+def _coded_day(code: float, code_format: str) -> float:
     """Infinite for one that is no date."""
-    if spelling == _QUARTER_CODE:
+    if code_format == _QUARTER_CODE:
         return _named_day(f"{code // 10:.0f}Q{code % 10:.0f}")
     with suppress(ValueError):
-        return (datetime.strptime(f"{code:.0f}", spelling).date() - EPOCH).days
+        return (datetime.strptime(f"{code:.0f}", code_format).date() - EPOCH).days
     return np.inf
 
 

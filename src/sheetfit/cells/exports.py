@@ -17,8 +17,8 @@ from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_label, is_total_label
 from sheetfit.cells.words import read_categories
 from sheetfit.core.arrays import Floats, Indexes
+from sheetfit.core.date_spans import export_holes, export_spans, period_spans
 from sheetfit.core.design import MAX_TERMS
-from sheetfit.core.spans import export_holes, export_spans, period_spans
 
 _STRAY_DAYS = 180
 

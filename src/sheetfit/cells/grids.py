@@ -39,6 +39,15 @@ class PackedGrid:
         self.numbers = _convert(rows, self.odd) if self.is_wide else _by_column(rows, self.odd)
         self.numbers.setflags(write=False)
 
+    @classmethod
+    def of_column(cls, cells: Sequence[Cell]) -> "PackedGrid":
+        """Without making a row of each cell."""
+        grid = cls([cells] if cells else [])
+        if grid.is_wide:
+            grid.height, grid.width, grid.is_wide = grid.width, 1, False
+            return grid
+        return cls(list(zip(cells)))
+
     def __hash__(self) -> int:
         return hash(np.bitwise_xor.reduce(self.numbers.view(np.int64), None))
 

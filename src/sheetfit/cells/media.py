@@ -6,7 +6,8 @@ import numpy as np
 
 from sheetfit.cells.channels import channel_columns
 from sheetfit.cells.controls import Controls, read_controls
-from sheetfit.cells.dataset import Dataset, read_dataset
+from sheetfit.cells.dataset import Dataset
+from sheetfit.cells.dataset_reader import read_dataset
 from sheetfit.cells.dates import Dates, read_dates, undated_totals
 from sheetfit.cells.errors import NUM, VALUE, RefusalError
 from sheetfit.cells.headers import header_names

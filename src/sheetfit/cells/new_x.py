@@ -15,7 +15,7 @@ from sheetfit.cells.strips import Strip
 from sheetfit.cells.text import is_label, is_row_of_labels, name_of
 from sheetfit.cells.words import read_like
 from sheetfit.core.names import find_name, name_key
-from sheetfit.core.text import quoted
+from sheetfit.core.text import counted, quoted
 
 
 def read_new_x(new_x: Cells, data: Dataset, options: Options) -> Rows:
@@ -53,7 +53,7 @@ def _arrange(
     if not by_position:
         count, unit = len(data.selected), "row" if across else "column"
         raise RefusalError(
-            NA, f"known_x has {count} {unit}{'s' * (count > 1)}, so new_x must have {count} too."
+            NA, f"known_x has {counted(count, unit)}, so new_x must have {count} too."
         )
     return by_position, header
 

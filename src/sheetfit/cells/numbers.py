@@ -97,8 +97,8 @@ def read_single(cells: Cells, argument: str) -> float:
     return float(read_numbers(strip, 0, 1).values[0])
 
 
-def read_count(cells: Cells, argument: str, of_what: str, least: int = 1) -> int:
+def read_count(cells: Cells, argument: str, of_what: str) -> int:
     count = read_single(cells, argument)
-    if not (count >= least and count % 1 == 0):
+    if not (count >= 1 and count % 1 == 0):
         raise RefusalError(VALUE, f"{argument} must be a whole number of {of_what}.")
     return int(count)

@@ -1,20 +1,16 @@
-"""The `options` argument: text such as "level=90%, intercept=false", or a range of pairs."""
+"""Each option: its values, its help, and the functions that take it."""
 
-import difflib
+import math
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal
-from typing import Any, Literal
+from typing import Literal
 
-from sheetfit.cells.errors import VALUE, CellError, RefusalError
-from sheetfit.cells.packing import Cells, PackedRange, packed
-from sheetfit.cells.ranges import Argument, Cell, Grid, as_range, is_blank
-from sheetfit.cells.text import name_of
+from sheetfit.cells.number_text import parse_number
+from sheetfit.cells.packing import PackedRange
 from sheetfit.core.model import IntervalKind
 from sheetfit.core.names import name_key
-from sheetfit.core.settings import ERRORS, METHODS, Settings
-from sheetfit.core.text import quoted
+from sheetfit.core.settings import ERRORS, MAX_DEGREE, MAX_STEPS, METHODS, Settings
 
 
 @dataclass(frozen=True)
@@ -62,32 +58,41 @@ def _words(*words: str) -> dict[str, object]:
     return {word: word for word in words}
 
 
-def _parse_level(text: str) -> float:
-    match = re.fullmatch(r"([0-9]{0,3}[.,]?[0-9]{1,20})(%?)", name_key(text))
-    if match is None:
+def _parse_number(text: str, may_have_thousands: bool) -> tuple[float, bool]:
+    """Its value, and whether it was a percentage. 1,200 alone could be one or a thousand."""
+    if (number := parse_number(text)) is None:
         raise ValueError(text)
-    number = Decimal(match[1].replace(",", "."))
-    level = float(number / 100 if match[2] or number >= 50 else number)
-    if not 0 < level < 1:
+    readings = {value for value in number[:2] if isinstance(value, float)}
+    if (len(readings) > 1 and may_have_thousands) or not 0 < min(readings) < 1e100:
         raise ValueError(text)
-    return level
+    return min(readings), number.is_percent
 
 
 def _parse_amount(text: str) -> float:
-    digits = name_key(text).strip("$€£")
-    # 1,200 and 1.200 could each be one or a thousand.
-    if not re.fullmatch(r"(?![1-9]\d{0,2}[.,]\d{3}$)\d*([.,]\d+)?", digits, re.ASCII):
-        raise ValueError(text)
-    if not 0 < (amount := float(digits.replace(",", "."))) < 1e100:
+    amount, is_percent = _parse_number(text, may_have_thousands=True)
+    if is_percent:
         raise ValueError(text)
     return amount
 
 
-def _parse_margin(text: str) -> float:
-    number = _parse_amount(text.replace("%", ""))
-    if number > 100:
+def _parse_share(text: str, least_percent: float) -> float:
+    """From `least_percent` up, a bare number is taken to have lost its percent sign."""
+    share, is_percent = _parse_number(text, may_have_thousands=False)
+    if share >= least_percent and not is_percent:
+        share = _parse_number(f"{text}%", may_have_thousands=False)[0]
+    if share > 1:
         raise ValueError(text)
-    return number / 100 if "%" in text or number > 1 else number
+    return share
+
+
+def _parse_level(text: str) -> float:
+    if (level := _parse_share(text, 50)) == 1:
+        raise ValueError(text)
+    return level
+
+
+def _parse_margin(text: str) -> float:
+    return _parse_share(text, math.nextafter(1, 2))
 
 
 def _parse_names(text: str) -> str:
@@ -103,7 +108,9 @@ def _parse_whole(text: str) -> int:
 OPTIONS = {
     "intercept": _choice("false forces the line through zero.", {"true": True, "false": False}),
     "degree": Option(
-        "1 to 10", "Fits a curve: powers of each numeric column that isn't a 0/1 flag.", int
+        f"1 to {MAX_DEGREE}",
+        "Fits a curve: powers of each numeric column that isn't a 0/1 flag.",
+        int,
     ),
     "log": Option(
         "none, x, y, both, or names as in y+Price",
@@ -126,14 +133,18 @@ OPTIONS = {
         "Gradient descent's learning rate; chosen for you unless given.",
         lambda text: float(text.replace(",", ".")),
     ),
-    "steps": Option("1 to 1000000", "The most steps that gradient descent may take.", _parse_whole),
+    "steps": Option(
+        f"1 to {MAX_STEPS}", "The most steps that gradient descent may take.", _parse_whole
+    ),
     "errors": _choice(
         "Standard errors. hc1 and hc3 allow for unequal spread, and newey-west also for rows "
         "that follow one another in time.",
         _words(*ERRORS),
     ),
     "lags": Option(
-        "a whole number", "How many rows back Newey-West looks; chosen for you unless given.", int
+        "a whole number",
+        "How many rows back Newey-West looks; chosen for you unless given.",
+        _parse_whole,
     ),
     "level": Option(
         "a share, such as 95% or 0.9", "The confidence level; 95% unless given.", _parse_level
@@ -151,13 +162,13 @@ OPTIONS = {
         "a share, such as 40% or 0.4", "The gross margin, which ROI needs.", _parse_margin
     ),
     "value": Option(
-        "a number above 0, with no thousands separator",
+        "an amount above 0, such as 1500 or $1,500",
         "Money for each unit of the outcome, where that counts orders or leads; 1 unless given.",
         _parse_amount,
     ),
     "budget": Option(
-        "a number above 0, with no thousands separator",
-        "The spend for one period to split; today's unless given.",
+        "an amount above 0, such as 1500 or $1,500",
+        "The spend for one period to split; the average unless given.",
         _parse_amount,
     ),
     "period": _choice(
@@ -189,7 +200,7 @@ OPTIONS = {
         "Whether a row that sums the rows above is left out.", _words("skip", "keep")
     ),
 }
-_DEFAULTS = Options()
+DEFAULTS = Options()
 TEXT_OPTIONS = ("decimal", "dates")
 _CELL_OPTIONS = (*TEXT_OPTIONS, "header", "blanks", "totals")
 FIT_OPTIONS = (
@@ -200,89 +211,7 @@ MEDIA_OPTIONS = ("curve", "margin", "value", "level", "period", *_CELL_OPTIONS)
 FORECAST_OPTIONS = ("level", "log", "season", "zeros", *TEXT_OPTIONS, "header", "totals")
 
 
-def read_options(argument: Argument, allowed: Collection[str], user: str) -> Options:
-    """Parse the options, refusing any that `user`, a function or a command, would ignore."""
-    if argument is None:
-        return _DEFAULTS
-    chosen: dict[str, Any] = {}
-    for given_name, text in _pairs(argument):
-        name = name_key(given_name)
-        if name not in allowed:
-            raise _not_allowed(given_name, allowed, user)
-        try:
-            value = OPTIONS[name].parse(text)
-        except (ValueError, KeyError):
-            raise RefusalError(
-                VALUE, f"The option {name} can't be {quoted(text)}; use {OPTIONS[name].values}."
-            ) from None
-        if chosen.setdefault(name, value) != value:
-            raise RefusalError(VALUE, f"The option {name} is given two values; keep one.")
-    return Options(**chosen, given=frozenset(chosen))
-
-
-def spelt(cells: Cells, options: Options, argument: str) -> PackedRange:
+def spelt(cells: PackedRange, options: Options) -> PackedRange:
     """The range, with what the options say of its text."""
-    own = packed(cells, argument)
-    return own._replace(
-        spelling=own.spelling._replace(decimal=options.decimal, dates=options.dates)
-    )
-
-
-def options_text(options: Options) -> str:
-    """Text that reads back as these options."""
-    defaults = vars(_DEFAULTS)
-    return ", ".join(
-        f"{name}={str(value).lower() if isinstance(value, bool) else value}"
-        for name in OPTIONS
-        if (value := getattr(options, name)) != defaults[name]
-    )
-
-
-def _not_allowed(given_name: str, allowed: Collection[str], user: str) -> RefusalError:
-    name = name_key(given_name)
-    nearest = difflib.get_close_matches(name[:100], allowed, n=1, cutoff=0)[0]
-    fault = "doesn't apply to" if name in OPTIONS else "is unknown to"
-    return RefusalError(
-        VALUE,
-        f"The option {quoted(given_name)} {fault} {user}; the nearest is {nearest}.",
-    )
-
-
-def _pairs(argument: Argument) -> Iterator[tuple[str, str]]:
-    for area in as_range(argument, "options").areas:
-        for row in _rows_of_pairs(area.rows):
-            texts = [_option_text(cell) for cell in row if not is_blank(cell)]
-            if len(texts) == 2 and "=" not in texts[0]:
-                yield texts[0], texts[1]
-            else:
-                for text in texts:
-                    yield from _split(text)
-
-
-def _rows_of_pairs(rows: Grid) -> Grid:
-    """Names run down the first column, unless they all stand in the first of two rows."""
-    names = (
-        [name_key(str(cell)) for cell in rows[0] if not is_blank(cell)] if len(rows) == 2 else []
-    )
-    return list(zip(*rows, strict=True)) if names and set(names) <= set(OPTIONS) else rows
-
-
-def _option_text(cell: Cell) -> str:
-    if isinstance(cell, CellError):
-        raise RefusalError(cell.code, f"options holds the error {cell.code}; fix that cell first.")
-    return str(cell).upper() if isinstance(cell, bool) else name_of(cell)
-
-
-def _split(text: str) -> Iterator[tuple[str, str]]:
-    """Split at each "=", as a value may itself hold a comma: "level=0,9, header=true"."""
-    name, *pieces = (piece.strip(" ,;") for piece in text.split("="))
-    if not pieces:
-        raise RefusalError(
-            VALUE, f'Write options as name=value, as in "intercept=false", not {quoted(text)}.'
-        )
-    for piece in pieces[:-1]:
-        cut = max(piece.rfind(","), piece.rfind(";"))
-        cut = piece.rfind(" ") if cut < 0 else cut
-        yield name, piece[: max(cut, 0)].strip(" ,;")
-        name = piece[cut + 1 :]
-    yield name, pieces[-1]
+    spelling = cells.spelling._replace(decimal=options.decimal, dates=options.dates)
+    return cells._replace(spelling=spelling)

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sheetfit.cells.dataset import Dataset, dataset_for
+from sheetfit.cells.dataset import Dataset
+from sheetfit.cells.dataset_reader import dataset_for
 from sheetfit.cells.errors import RefusalError
 from sheetfit.cells.headers import header_names
 from sheetfit.cells.known_x import read_known_x

@@ -20,7 +20,7 @@ from sheetfit.cells.text import is_label, is_row_of_labels, name_of
 from sheetfit.cells.words import read_like
 from sheetfit.core.arrays import Floats, Mask
 from sheetfit.core.names import find_name, name_key
-from sheetfit.core.text import quoted
+from sheetfit.core.text import counted, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +96,7 @@ def _plan_strips(plan: Cells, media: MediaData) -> tuple[dict[int, Strip], int |
     if len(strips) not in (count, len(wanted)):
         raise RefusalError(
             NA,
-            f"spend has {count} channel{'s' * (count > 1)}, so plan must have as many; "
+            f"spend has {counted(count, 'channel')}, so plan must have as many; "
             "or give both headers.",
         )
     return dict(enumerate(strips)), header

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sheetfit.cells.dataset import require_numbers, total_rows
 from sheetfit.cells.dates import (
     LAST_DAY,
     Dates,
@@ -14,6 +13,7 @@ from sheetfit.cells.dates import (
     undated_totals,
 )
 from sheetfit.cells.errors import NUM, VALUE, RefusalError
+from sheetfit.cells.gaps import require_numbers
 from sheetfit.cells.headers import data_start, find_header, header_names
 from sheetfit.cells.layouts import outcome_strip, strip_beside
 from sheetfit.cells.numbers import read_numbers
@@ -21,8 +21,9 @@ from sheetfit.cells.options import Options
 from sheetfit.cells.packing import Cells
 from sheetfit.cells.rows import extent
 from sheetfit.cells.strips import Strip
+from sheetfit.cells.totals import total_rows
 from sheetfit.core.arrays import Floats, Indexes
-from sheetfit.core.calendar import DAYS_TO_1904, weekdays
+from sheetfit.core.calendar import weekdays
 from sheetfit.core.errors import TooLittleDataError
 from sheetfit.core.forecast.fitting import FEWEST_VALUES
 from sheetfit.core.forecast.oddities import before_launch, ends_in_false_zeros, zeros_at_ends
@@ -53,8 +54,7 @@ class Series:
     @property
     def serials(self) -> Floats:
         """Each period's date in the workbook's own system."""
-        is_shifted = self.dates.strip.date1904 and not self.dates.are_numbered
-        return self.schedule.days - DAYS_TO_1904 * is_shifted
+        return self.dates.as_serials(self.schedule.days)
 
     def describe(self, row: int) -> str:
         return self.strip.describe(self.dates.start + row)

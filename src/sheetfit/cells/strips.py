@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from sheetfit.cells.date_spelling import DATE_AMONG_NUMBERS
 from sheetfit.cells.packing import PackedArea, total_length
 from sheetfit.cells.ranges import (
     SHEET_COLUMNS,
@@ -18,7 +19,8 @@ from sheetfit.cells.ranges import (
     cell_address,
     is_blank,
 )
-from sheetfit.cells.spelling import DATE_AMONG_NUMBERS, Fault, Reading, may_be_value, read_texts
+from sheetfit.cells.reading import Fault, Reading
+from sheetfit.cells.spelling import may_be_value, read_texts
 from sheetfit.cells.text import is_label
 from sheetfit.core.arrays import Floats, Indexes
 from sheetfit.core.calendar import DAYS_TO_1904

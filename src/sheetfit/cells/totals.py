@@ -16,6 +16,9 @@ from sheetfit.cells.coincidence import (
     is_near,
     running_sums,
 )
+from sheetfit.cells.errors import VALUE, RefusalError
+from sheetfit.cells.options import Options
+from sheetfit.cells.strips import Strip
 from sheetfit.core.arrays import Floats, Indexes, Mask
 
 # A match counts when the chance of its being a coincidence is below these.
@@ -52,15 +55,20 @@ def find_totals(y: Floats, x: Floats) -> Totals:
 
     numpy's warnings must be off.
     """
-    survey = _survey(y[None], x.T)
-    if not (survey.has_gaps or survey.has_large_row or survey.guide is None):
-        guide = x[:, survey.guide - 1] if survey.guide else y
-        if not (len(_large_rows(guide)) or len(_large_rows(guide[::-1]))):
+    parts, rows = [y[None], x.T], np.arange(len(y))
+    if (survey := _survey(parts)).has_gaps:
+        parts, rows = _filled_rows(parts)
+        survey = _survey(parts)
+    if not survey.has_large_row and survey.guide is not None:
+        # Most data is cleared here, without a copy of it.
+        lanes = [*parts[0], *parts[1]]
+        ways = (lanes, [lane[::-1] for lane in lanes])
+        if all(_subtotals(way, survey.guide) == ([], []) for way in ways):
             return _NO_TOTALS
-    columns, rows = _filled_rows(y, x)
+
+    columns = np.concatenate(parts)
     sure: set[int] = set()
     suspect: set[int] = set()
-    survey = _survey(columns) if survey.has_gaps else survey
     # A grand total matches only once the subtotals are out of the way.
     for _ in range(MAX_LEVELS):
         known = len(rows)
@@ -71,27 +79,30 @@ def find_totals(y: Floats, x: Floats) -> Totals:
                 suspect.update(rows[order][doubtful].tolist())
                 keep = ~np.isin(rows, list(sure | suspect))
                 rows, columns = rows[keep], columns[:, keep]
-                survey = _survey(columns)
+                survey = _survey([columns])
         if len(rows) == known:
             break
     return Totals(frozenset(sure), frozenset(suspect))
 
 
-def _filled_rows(y: Floats, x: Floats) -> tuple[Floats, Indexes]:
-    """y and each x, with 0 for a gap, in the rows that hold anything; and which those are."""
-    columns = np.concatenate((y[None], x.T))
-    gaps = np.isnan(columns)
-    if not np.count_nonzero(gaps):
-        return columns, np.arange(len(y))
-    np.copyto(columns, 0.0, where=gaps)
-    rows = (~np.logical_and.reduce(gaps)).nonzero()[0]
-    if len(rows) and gaps[0, rows[-1]]:
+def _filled_rows(parts: list[Floats]) -> tuple[list[Floats], Indexes]:
+    """y and x, with 0 for a gap, in the rows that hold anything; and which those are."""
+    gaps = list(map(np.isnan, parts))
+    lacks_y = gaps[0][0]
+    rows = (~(lacks_y & np.logical_and.reduce(gaps[1]))).nonzero()[0]
+    if len(rows) and lacks_y[rows[-1]]:
         # Rows still waiting for their y come after any total.
-        rows = rows[rows <= np.flatnonzero(~gaps[0]).max(initial=-1)]
-    return columns if len(rows) == len(y) else columns.take(rows, axis=1), rows
+        rows = rows[rows <= np.flatnonzero(~lacks_y).max(initial=-1)]
+    # Blank rows at the end, as whole columns have, go without a copy.
+    kept = slice(len(rows)) if len(rows) and rows[-1] < len(rows) else rows
+    parts, gaps = ([each[:, kept] for each in arrays] for arrays in (parts, gaps))
+    pairs = zip(parts, gaps, strict=True)
+    return [
+        np.where(gap, 0.0, part) if np.count_nonzero(gap) else part for part, gap in pairs
+    ], rows
 
 
-def _survey(*parts: Floats) -> _Survey:
+def _survey(parts: list[Floats]) -> _Survey:
     sums, lows, highs = [], [], []
     for columns in parts:
         sums += np.add.reduce(columns, 1).tolist()
@@ -150,10 +161,12 @@ def _total_in_footer(columns: Floats, y_sum: float) -> tuple[list[int], list[int
     return [], []
 
 
-def _subtotals(columns: Floats, guide: int | None) -> tuple[list[int], list[int]]:
+def _subtotals(columns: Floats | list[Floats], guide: int | None) -> tuple[list[int], list[int]]:
     """Groups that follow one another are judged together, as a chain."""
     starts, totals = (
-        _groups_from_the_top(columns) if guide is None else _likely_groups(columns[guide])
+        _groups_from_the_top(np.asarray(columns))
+        if guide is None
+        else _likely_groups(columns[guide])
     )
     if len(totals) == 0:
         return [], []
@@ -179,19 +192,16 @@ def _subtotals(columns: Floats, guide: int | None) -> tuple[list[int], list[int]
     is_long = np.bincount(chain)[chain] > 1
     sure = (y_chance * x_chance < limit) & (is_long | (np.maximum(y_chance, x_chance) < 0.1))
     suspect = ~sure & is_long & (np.minimum(y_chance, x_chance) < limit / 100)
-    short = _totals_of_short_groups(columns, starts[sure].tolist(), totals[sure].tolist())
-    return totals[sure].tolist(), [*totals[suspect].tolist(), *short]
-
-
-def _large_rows(guide: Floats) -> Indexes:
-    """Those that reach the sum of the three rows above, counted from the fourth."""
-    fewest = guide[:-3] + guide[1:-2] + guide[2:-1]
-    return (guide[MIN_ROWS_SUMMED:] * (1 + LOOSEST_MATCH) > fewest).nonzero()[0]
+    found, doubtful = totals[sure].tolist(), totals[suspect].tolist()
+    if found:
+        doubtful += _totals_of_short_groups(np.asarray(columns), starts[sure].tolist(), found)
+    return found, doubtful
 
 
 def _likely_groups(guide: Floats) -> tuple[Indexes, Indexes]:
     """The first row and the total of each group that comes near to adding up."""
-    totals = _large_rows(guide)
+    fewest = guide[:-3] + guide[1:-2] + guide[2:-1]
+    totals = (guide[MIN_ROWS_SUMMED:] * (1 + LOOSEST_MATCH) > fewest).nonzero()[0]
     if len(totals) == 0:
         return totals, totals
     totals, running = totals + MIN_ROWS_SUMMED, running_sums(guide)
@@ -230,8 +240,6 @@ def _totals_of_short_groups(columns: Floats, starts: list[int], totals: list[int
 
     Its group may have just a row or two, or have begun above the selection.
     """
-    if not totals:
-        return
     grand_total = columns[:, totals].sum(axis=1)
     for start, stop in zip([0, *(t + 1 for t in totals)], [*starts, columns.shape[1]], strict=True):
         if stop <= start:
@@ -240,3 +248,21 @@ def _totals_of_short_groups(columns: Floats, starts: list[int], totals: list[int
         is_cut_off = start == 0 and (abs(last) > abs(sums))[:2].all()
         if (is_cut_off or is_near(last, sums)[0]) and not is_near(last, grand_total)[0]:
             yield stop - 1
+
+
+def total_rows(
+    y: Floats, x: Floats, used: Mask, y_strip: Strip, start: int, options: Options
+) -> tuple[int, ...]:
+    if options.totals == "keep":
+        return ()
+    totals = find_totals(y, x if x.shape[1] else 0 * y[:, None])
+    # A row with a gap is left out in any case.
+    sure, suspect = ([row for row in rows if used[row]] for rows in (totals.sure, totals.suspect))
+    if suspect and options.totals is None:
+        raise RefusalError(
+            VALUE,
+            f"The row at {y_strip.describe(start + min(suspect))} looks like a total; "
+            'add the option "totals=skip" to leave it out, or "totals=keep" to fit it.',
+            remedy="totals=skip",
+        )
+    return tuple(sorted({*sure, *suspect}))

@@ -12,7 +12,7 @@ from sheetfit.core.design import is_always_plain
 from sheetfit.core.errors import FitError, NotPositiveError, OutOfRangeError, TooLittleDataError
 from sheetfit.core.fitting import fit_sample
 from sheetfit.core.frames import read_predictors
-from sheetfit.core.model import Model
+from sheetfit.core.model import NEGATIVE_WEIGHT, Model
 from sheetfit.core.sample import Sample
 from sheetfit.core.settings import Errors, Method, Settings
 
@@ -79,6 +79,6 @@ def _is_complete(y: Floats, x: Floats, weights: Floats | None) -> Mask:
     keep[np.isnan(x).nonzero()[0]] = False
     if weights is not None:
         if (weights < 0).any():
-            raise FitError("A weight is negative; use weights of zero or more.")
+            raise FitError(NEGATIVE_WEIGHT)
         keep &= weights > 0
     return keep

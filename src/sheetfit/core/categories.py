@@ -46,4 +46,6 @@ def _key(name: str) -> str:
 
 
 def _name(value: Hashable) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
     return f"{value:.15g}" if isinstance(value, float) else one_line(str(value))

@@ -18,6 +18,7 @@ from sheetfit.core.solution import Solution
 from sheetfit.core.text import quoted
 
 INTERCEPT = "Intercept"
+NEGATIVE_WEIGHT = "A weight is negative; use weights of zero or more."
 
 IntervalKind: TypeAlias = Literal["prediction", "mean"]
 
@@ -180,6 +181,8 @@ class Model:
         own = None if weights is None else as_vector(weights, "weights")
         if own is not None and len(own) not in (1, len(x)):
             raise FitError(f"new_x has {len(x)} rows but weights has {len(own)}.")
+        if own is not None and (own < 0).any():
+            raise FitError(NEGATIVE_WEIGHT)
         return self.interval_coded(x, kind, own)
 
     def predict_coded(self, x: Floats) -> Floats:

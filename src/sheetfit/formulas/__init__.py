@@ -14,6 +14,7 @@ from sheetfit.formulas import (
     pivot,
     predictions,
     roi,
+    scenarios,
     toolpak,
     workings,
 )
@@ -37,6 +38,7 @@ __all__ = [
     "pivot",
     "predictions",
     "roi",
+    "scenarios",
     "toolpak",
     "workings",
 ]

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from sheetfit.cells.audit import Entry, audit
-from sheetfit.cells.dataset import read_dataset
+from sheetfit.cells.dataset_reader import read_dataset
 from sheetfit.cells.errors import CellError, cell_error
 from sheetfit.cells.options import Options
 from sheetfit.cells.packing import Cells

@@ -21,7 +21,7 @@ NO_SPARE_ROWS = CellError(
 
 
 def headings(fits: Fits) -> list[str]:
-    terms = [INTERCEPT] * fits.has_intercept + list(fits.design.terms)
+    terms = _terms(fits)
     names = ["Observations", *terms, *(f"SE {term}" for term in terms), "R2"]
     return [shortened(name, LONGEST_TEXT) for name in names]
 
@@ -44,7 +44,7 @@ def rows_of_fits(
     errors[has_no_error & (fits.observations == found.ranks)] = NO_SPARE_ROWS
     cells[np.isnan(found.r2), -1] = CellError(DIV0, CONSTANT_Y)
 
-    terms = (INTERCEPT, *fits.design.terms)[first:]
+    terms = _terms(fits)
     for place, is_missing in enumerate(np.isnan(found.coefficients[first:])):
         if is_missing.any():
             estimates[place, is_missing] = CellError(NA, redundancy_note(terms[place]))
@@ -59,6 +59,10 @@ def rows_of_fits(
             reasons[id(error)] = explain(error, fit)
         cells[fit, counts_failures:] = reasons[id(error)]
     return cells
+
+
+def _terms(fits: Fits) -> tuple[str, ...]:
+    return (INTERCEPT,) * fits.has_intercept + fits.design.terms
 
 
 def _no_baseline(fits: Fits, column: int) -> CellError:

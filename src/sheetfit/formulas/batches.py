@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from sheetfit.cells.dataset import Dataset, read_dataset
+from sheetfit.cells.dataset import Dataset
+from sheetfit.cells.dataset_reader import read_dataset
 from sheetfit.cells.errors import NA, NUM, CellError, RefusalError, cell_error
 from sheetfit.cells.groups import read_groups
 from sheetfit.cells.options import Options
@@ -103,4 +104,4 @@ def _table(
     explain: Callable[[FitError, int], CellError],
 ) -> Table:
     rows = zip(labels, rows_of_fits(fits, explain, counts_failures=True).tolist(), strict=True)
-    return [[heading, *headings(fits)], *([figure(label, NO_WINDOW), *row] for label, row in rows)]
+    return [[heading, *headings(fits)], *([figure(label), *row] for label, row in rows)]

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
 from sheetfit.cells.errors import NAME, VALUE, CellError, RefusalError, cell_error
-from sheetfit.cells.options import FIT_OPTIONS, read_options, spelt
-from sheetfit.cells.packing import Cells
+from sheetfit.cells.option_text import read_options
+from sheetfit.cells.options import FIT_OPTIONS, spelt
+from sheetfit.cells.packing import Cells, packed
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.collector import CollectorPause
 from sheetfit.core.errors import FitError
@@ -113,5 +114,5 @@ def _call(function: Function, arguments: tuple[Any, ...]) -> Result:
             raise RefusalError(VALUE, f"{function.name} needs {argument}; select its cells.")
     options = read_options(given.pop("options"), function.options, function.name)
     if options.decimal or options.dates:
-        given = {n: v if v is None else spelt(v, options, n) for n, v in given.items()}
+        given = {n: v if v is None else spelt(packed(v, n), options) for n, v in given.items()}
     return function.body(options=options, **given)

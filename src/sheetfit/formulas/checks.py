@@ -42,7 +42,7 @@ _ADVICE = {
     "the largest, at {row}, and see LR_RESIDUALS for others.",
     "equal": "The size of the misses shows no clear pattern.",
     "unequal": "The size of the misses changes with {x}, so intervals and p-values are off; "
-    "add errors=hc3{or_log}.",
+    "add errors=hc3, which mends the estimates but not prediction intervals{or_log}.",
     "unequal but robust": "The size of the misses changes with {x}; errors={errors} allows for "
     "that in the estimates, though not in prediction intervals.",
     "independent": "One row's miss says little about the next.",
@@ -65,7 +65,7 @@ _ADVICE = {
     "no shared trend": "No x, apart from time itself, drifts down the rows together with {y}.",
     "holds": "{y} and {x} both drift down the rows, but the link between them holds.",
     "wanders": "{y} and {x} both drift, so their link may be a coincidence; fit their changes from "
-    "row to row instead, such as returns in place of prices.",
+    "row to row instead. For a beta, fit percentage returns in place of prices.",
     "time": "{y} and {x} both trend, and time alone explains most of their link; add the date as "
     "an x, or fit their changes from row to row.",
 }

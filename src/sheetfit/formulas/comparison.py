@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sheetfit.cells.errors import DIV0, VALUE, RefusalError
-from sheetfit.cells.options import Options, options_text
+from sheetfit.cells.option_text import options_text
+from sheetfit.cells.options import Options
 from sheetfit.cells.packing import Cells
 from sheetfit.core.design import logged_columns
 from sheetfit.core.errors import FitError
@@ -17,6 +18,7 @@ from sheetfit.core.fitting import fit_sample
 from sheetfit.core.model import Model
 from sheetfit.core.residuals import Residuals
 from sheetfit.core.sample import Sample
+from sheetfit.core.text import counted
 from sheetfit.formulas.catalog import Result, Table, worksheet_function
 from sheetfit.formulas.fitting import Fit, fit_cells
 from sheetfit.formulas.layout import LONGEST_TEXT, table
@@ -52,7 +54,7 @@ def lr_compare(known_y: Cells, known_x: Cells, options: Options, weights: Cells)
     # No model can predict a category's only row from the others, so none is judged on it.
     judged = line.residuals.leverage < 1
     skipped = int((~judged).sum())
-    remark = [f"Not judged on {skipped} row{'s' * (skipped > 1)} unlike any other."] * bool(skipped)
+    remark = [f"Not judged on {counted(skipped, 'row')} unlike any other."] * bool(skipped)
 
     scores = [
         _Score(error, rival.label, rival.options, rival.model)

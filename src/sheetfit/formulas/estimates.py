@@ -27,7 +27,7 @@ def lr_slope(known_y: Cells, known_x: Cells, options: Options, weights: Cells) -
     aliases = {
         name: span.start
         for predictor, span in zip(fit.data.predictors, design.spans, strict=True)
-        for name in (predictor.name, predictor.alias)
+        for name in (predictor.name, predictor.alias, predictor.spare_alias)
         if span.stop - span.start == 1
     }
     return slopes[find_name(options.term, design.terms, "term", aliases)]

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from sheetfit.cells.dataset import Dataset, read_dataset
+from sheetfit.cells.dataset import Dataset
+from sheetfit.cells.dataset_reader import read_dataset
 from sheetfit.cells.errors import DIV0, NUM, RefusalError
 from sheetfit.cells.options import Options
 from sheetfit.cells.packing import Cells

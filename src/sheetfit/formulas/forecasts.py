@@ -13,6 +13,8 @@ from sheetfit.core.text import quoted
 from sheetfit.formulas.catalog import Result, Table, worksheet_function
 from sheetfit.formulas.layout import table
 
+HEADINGS = ("Date", "Forecast", "Lower", "Upper")
+
 
 @worksheet_function(options=FORECAST_OPTIONS, required=3, example="O1:O13, N1:N13, 4")
 def lr_forecast(known_y: Cells, dates: Cells, periods: Cells, options: Options) -> Result:
@@ -33,7 +35,7 @@ def forecast_series(series: Series, options: Options, cuts: list[int]) -> dict[i
 
 def forecast_table(series: Series, forecast: Forecast, level: float) -> Table:
     rows = np.column_stack([series.serials[len(series.history) :], forecast.bounds(level)])
-    return table([["Date", "Forecast", "Lower", "Upper"], *rows.tolist()])
+    return table([HEADINGS, *rows.tolist()])
 
 
 def _logs(series: Series, options: Options) -> bool | None:

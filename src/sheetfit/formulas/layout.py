@@ -33,7 +33,7 @@ def why_missing(fit: Fit) -> CellError:
     return LONE_ROW
 
 
-def figure(value: Value, missing: CellError) -> Value:
+def figure(value: Value, missing: CellError = TOO_LARGE) -> Value:
     if isinstance(value, CellError):
         return value
     if isinstance(value, str):

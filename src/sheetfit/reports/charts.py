@@ -8,7 +8,7 @@ import numpy as np
 
 from sheetfit.core.arrays import Floats, Indexes
 from sheetfit.reports.page import BLUE, FONT, INK, MUTED, ORANGE, RULE, DataColumn
-from sheetfit.reports.quantities import Quantity
+from sheetfit.reports.quantities import Quantity, without_decimals
 
 MAX_POINTS = 5000
 FITTED_LINE = {"color": ORANGE, "width": 2.25}
@@ -42,7 +42,7 @@ def line_chart(book: Any, title: Reference, hidden_legends: Sequence[int]) -> An
     return chart
 
 
-def add_bars(
+def add_filled(
     chart: Any, labels: DataColumn, values: DataColumn, colour: str, **extras: object
 ) -> None:
     """Bars, columns or an area, as the chart is."""
@@ -142,6 +142,8 @@ def fitted_axis(
     decimals = max(0, -math.floor(math.log10(step)))
     slack = step / 20
     number_format = quantity.cell_format(decimals, max(abs(low), abs(high)))
+    if step >= 1 and "%" not in number_format:
+        number_format = without_decimals(number_format)
     if number_format == "0%" and decimals > 2:
         number_format = f"0.{'0' * (decimals - 2)}%"
     bottom = 0.0 if 0 <= low < slack else math.floor((low - slack) / step) * step

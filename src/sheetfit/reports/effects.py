@@ -182,7 +182,7 @@ def _marks(values: Floats, count: int) -> list[float]:
         marks = np.union1d(marks[:1], typical)
     if len(marks) < count:
         marks = np.quantile(np.unique(values), np.linspace(0, 1, count), method="nearest")
-    if len(np.unique(values)) == count:
+    if np.isin(values, marks).all():
         return [float(mark) for mark in marks]
     decimals = 1 - math.floor(math.log10(np.diff(marks).min()))
     rounded = [round(mark, decimals) for mark in marks.tolist()]

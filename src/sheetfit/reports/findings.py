@@ -10,7 +10,7 @@ from sheetfit.core.text import listed, percent
 from sheetfit.formulas.fitting import Fit
 from sheetfit.reports.effects import Change, Effect, strongest, turning_point
 from sheetfit.reports.quantities import Quantity, decimals_for
-from sheetfit.reports.wording import quantities
+from sheetfit.reports.wording import failed_checks, quantities
 
 MOST_SENTENCES = 8
 
@@ -33,7 +33,8 @@ def explanations(fit: Fit, effects: Sequence[Effect]) -> list[str]:
             where = f"{xs[column].name} is about {xs[column].value_text(place)}"
             sentences.append(f"The fitted curve is {word} where {where}.")
     rest = len(effects) - len(shown)
-    return sentences + [f"The table has {rest} more that are weaker or unclear."] * bool(rest)
+    verb = "is" if rest == 1 else "are"
+    return sentences + [f"The table has {rest} more that {verb} weaker or unclear."] * bool(rest)
 
 
 def _overview(fit: Fit, effects: Sequence[Effect]) -> list[str]:
@@ -67,7 +68,7 @@ def _share(r2: float) -> str:
 
 
 def _warning(fit: Fit) -> list[str]:
-    failed = [name.lower() for name, found in fit.findings.items() if found.verdict == "Problem"]
+    failed = [name.lower() for name in failed_checks(fit)]
     if not failed:
         return []
     return [f"Treat this with care: the checks below found a problem with {listed(failed)}."]

@@ -1,13 +1,13 @@
 """A fit as a finished sheet."""
 
-import io
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import xlsxwriter
 
 from sheetfit.cells.errors import NUM, RefusalError
-from sheetfit.cells.options import FIT_OPTIONS, options_text
+from sheetfit.cells.option_text import options_text
+from sheetfit.cells.options import FIT_OPTIONS
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.blocks import Powers
 from sheetfit.core.text import quoted
@@ -16,6 +16,7 @@ from sheetfit.formulas.fitting import Fit
 from sheetfit.formulas.layout import LONE_ROW
 from sheetfit.reports import regression, row_counts, wording
 from sheetfit.reports.effects import find_effects
+from sheetfit.reports.estimates import Estimate, add_estimates
 from sheetfit.reports.findings import finding
 from sheetfit.reports.line import draw_line_report
 from sheetfit.reports.page import WIDE_COLUMNS, Page
@@ -27,11 +28,6 @@ LONGEST_EQUATION = 600
 REPORT_OPTIONS = (*FIT_OPTIONS, "level")
 
 
-def workbook_in_memory(buffer: io.BytesIO, date1904: bool = False) -> Any:
-    """A workbook that leaves none of the user's data in temporary files."""
-    return xlsxwriter.Workbook(buffer, {"in_memory": True, "date_1904": date1904})
-
-
 @quiet_arithmetic()
 def add_fit_report(
     book: Any,
@@ -40,10 +36,12 @@ def add_fit_report(
     source: str = "",
     new_x: float | None = None,
     remark: str = "",
+    estimates: Sequence[Estimate] = (),
 ) -> Page:
     """Add the sheet, with `source` under its finding and `remark` among its notes.
 
-    Where there is no line to draw, Fit line gives the Regression report.
+    Fit line shows `new_x` in its yellow cell. Where there is no line to draw, it gives the
+    Regression report, which lists the `estimates`.
     """
     _require_reportable(fit, new_x)
     effects = find_effects(fit)
@@ -55,11 +53,13 @@ def add_fit_report(
         notes, warnings = draw_line_report(page, fit, new_x), wording.problems(fit)
     else:
         page = Page(book, REGRESSION, WIDE_COLUMNS)
+        if estimates:
+            add_estimates(page, fit, estimates)
         notes, warnings = regression.draw_regression_report(page, fit, effects), []
     page.heading(wording.title(fit), finding(fit, effects), source)
     notes = [
         remark,
-        row_counts.of_fit(fit.data).text_note,
+        row_counts.text_note([fit.data.y_strip, *fit.data.rows.strips]),
         *wording.caveats(fit),
         *notes,
         _model_note(fit),

@@ -1,10 +1,12 @@
 """The frame that reports share: a heading, rows down the page, notes, and data at the side."""
 
+import io
 import math
 import textwrap
 from collections.abc import Sequence
 from typing import Any
 
+import xlsxwriter
 from xlsxwriter.utility import quote_sheetname, xl_range_abs, xl_rowcol_to_cell
 
 from sheetfit.core.arrays import Floats
@@ -203,3 +205,8 @@ class DataColumn:
 
     def address(self, index: int) -> str:
         return str(xl_rowcol_to_cell(BODY_ROW + 1 + index, self._column, True, True))
+
+
+def workbook_in_memory(buffer: io.BytesIO, date1904: bool = False) -> Any:
+    """A workbook that leaves none of the user's data in temporary files."""
+    return xlsxwriter.Workbook(buffer, {"in_memory": True, "date_1904": date1904})

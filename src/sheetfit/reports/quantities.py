@@ -124,3 +124,7 @@ def plain_format(decimals: int, largest: float) -> str:
         return "0.000E+00"
     whole = "#,##0" if largest >= 3000 else "0"
     return f"{whole}.{'0' * decimals}" if decimals else whole
+
+
+def without_decimals(number_format: str) -> str:
+    return re.sub(r"(?<=0)\.0+(?![0eE])", "", number_format)

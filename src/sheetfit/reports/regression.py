@@ -7,7 +7,7 @@ from sheetfit.formulas.fitting import Fit
 from sheetfit.reports import wording
 from sheetfit.reports.effects import Effect
 from sheetfit.reports.findings import explanations
-from sheetfit.reports.page import GREEN, HEADING, MUTED, RED, RULED, Page
+from sheetfit.reports.page import GREEN, HEADING, LEFT, MUTED, RED, RULED, Page
 from sheetfit.reports.regression_charts import add_charts
 from sheetfit.reports.results import P_VALUE_FORMAT, Figure, add_term_table, quality_figures
 
@@ -32,7 +32,9 @@ def draw_regression_report(page: Page, fit: Fit, effects: Sequence[Effect]) -> l
     for name, finding in fit.findings.items():
         row = page.text_row([name, ""], advice(fit, finding), **RULED)
         colour = _VERDICT_COLOURS[finding.verdict]
-        page.put(row, 2, finding.verdict, bold=True, align="right", font_color=colour, **RULED)
+        page.put(
+            row, LEFT + 1, finding.verdict, bold=True, align="right", font_color=colour, **RULED
+        )
     page.gap()
     notes = add_charts(page, fit, effects)
     page.gap()

@@ -102,7 +102,7 @@ def _bars(page: Page, fit: Fit, effects: Sequence[Effect]) -> tuple[Any, str]:
     plus = page.data_column("Up to upper", highs - sizes, unit.number_format)
     title = f"Coefficients, with {percent(fit.model.level)} intervals"
     chart = charts.new_chart(page.book, "bar", title, has_legend=False)
-    charts.add_bars(chart, labels, bars, PALE_BLUE, x_error_bars=charts.intervals(minus, plus))
+    charts.add_filled(chart, labels, bars, PALE_BLUE, x_error_bars=charts.intervals(minus, plus))
     chart.set_y_axis(charts.names_axis())
     chart.set_x_axis(charts.fitted_axis(bars.heading, unit, lows, highs, 0 * sizes, ticks=4))
     return chart, f"Bar chart. {title}"

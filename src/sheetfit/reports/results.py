@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from sheetfit.cells.errors import CellError
 from sheetfit.core.text import percent
 from sheetfit.formulas.estimates import coefficient_table
@@ -70,7 +72,10 @@ def quality_figures(fit: Fit) -> list[Figure]:
             "Typical miss (standard error)",
             miss,
             miss_format,
-            "About two rows in three lie this close to their fitted value.",
+            f"{np.mean(abs(fit.residuals.standardised) <= 1):.0%} of the rows lie this close to "
+            "their fitted value."
+            if miss > 0
+            else "Every row lies on the fit.",
         ),
         Figure("Rows used", model.observations, "#,##0", ""),
         Figure("Rows left out", int(fit.data.left_out.sum()), "#,##0", ""),

@@ -23,17 +23,17 @@ class RowCount:
     @property
     def note(self) -> str:
         counts = f"{counted(self.used, 'row')} used, {len(self.left_out):,} left out."
-        return f"{counts} {self.text_note}".strip()
-
-    @property
-    def text_note(self) -> str:
-        """Empty for a CSV, in which every cell is text."""
-        strips = [s for s in self.strips if s.reading.values and not s.spelling.separator]
-        read = sum(np.count_nonzero(np.isinf(s.plain) & np.isfinite(s.numbers)) for s in strips)
-        return f"Text read as a number or a date: {counted(int(read), 'cell')}." * bool(read)
+        return f"{counts} {text_note(self.strips)}".strip()
 
     def places(self, most: int) -> list[Place]:
         return list(filter(None, (strip.place(index) for strip, index in self.left_out[:most])))
+
+
+def text_note(strips: Sequence[Strip]) -> str:
+    """Empty for a CSV, in which every cell is text."""
+    strips = [s for s in strips if s.reading.values and not s.spelling.separator]
+    read = sum(np.count_nonzero(np.isinf(s.plain) & np.isfinite(s.numbers)) for s in strips)
+    return f"Text read as a number or a date: {counted(int(read), 'cell')}." * bool(read)
 
 
 def of_fit(data: Dataset) -> RowCount:

@@ -8,6 +8,8 @@ import numpy as np
 from sheetfit.cells.dataset import Dataset
 from sheetfit.cells.series import Series
 from sheetfit.cells.text import is_total_label
+from sheetfit.core.checks import SHARED_TREND
+from sheetfit.core.checks.finding import Finding
 from sheetfit.core.text import counted, listed
 from sheetfit.formulas.checks import advice
 from sheetfit.formulas.estimates import redundancy_note
@@ -73,9 +75,22 @@ def caveats(fit: Fit) -> list[str]:
     ]
 
 
+def by_urgency(fit: Fit) -> dict[str, Finding]:
+    """Problems first, led by a shared trend, as mending the others would only hide that one."""
+
+    def rank(check: tuple[str, Finding]) -> int:
+        order = ("Problem", "Cannot tell", "OK").index(check[1].verdict)
+        return order or -(check[0] == SHARED_TREND)
+
+    return dict(sorted(fit.findings.items(), key=rank))
+
+
+def failed_checks(fit: Fit) -> dict[str, Finding]:
+    return {name: found for name, found in by_urgency(fit).items() if found.verdict == "Problem"}
+
+
 def problems(fit: Fit) -> list[str]:
-    failed = {name: found for name, found in fit.findings.items() if found.verdict == "Problem"}
-    return [f"{name}: {advice(fit, found)}" for name, found in failed.items()]
+    return [f"{name}: {advice(fit, found)}" for name, found in failed_checks(fit).items()]
 
 
 def row_list(data: Dataset | Series, rows: list[int]) -> str:

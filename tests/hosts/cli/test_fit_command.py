@@ -99,7 +99,10 @@ def test_naming_columns(fit):
 def test_a_column_that_starts_late_is_a_default_x_and_the_rest_are_named(fit):
     rows = (f"{n % 7},{n - 519 if n >= 520 else ''},TRUE,{n}\n" for n in range(700))
     result = fit("TV,New,Promo,Sales\n" + "".join(rows), "--y", "Sales", "--options", "blanks=zero")
-    assert (result["x"], result["notes"]) == (["TV", "New"], ["Columns not used: Promo."])
+    assert (result["x"], result["notes"]) == (
+        ["TV", "New"],
+        ["Columns not used: Promo. To use one, name each x with --x."],
+    )
 
 
 def test_a_date_in_a_footer_does_not_make_a_column_of_dates(fit):

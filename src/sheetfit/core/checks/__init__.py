@@ -12,6 +12,7 @@ from sheetfit.core.residuals import Residuals
 
 MIN_ROWS = 10
 MIN_FREEDOM = 5
+SHARED_TREND = "Shared trend"
 
 _CHECKS = {
     "Linearity": check_shape,
@@ -20,7 +21,7 @@ _CHECKS = {
     "Equal spread": check_equal_spread,
     "Independence": check_independence,
     "Influential rows": check_influence,
-    "Shared trend": check_shared_trend,
+    SHARED_TREND: check_shared_trend,
 }
 
 

@@ -13,6 +13,7 @@ Status: TypeAlias = Literal[
     "clear", "negligible", "unclear", "overlap", "constant", "no spend", "few rows", "needs dates"
 ]
 
+_MEASURED = ("clear", "negligible")
 MIN_FREEDOM = 10
 # Spend this well predicted by the other channels' explains a wide interval, or rules one out.
 ALIKE, INSEPARABLE = 0.8, 0.99
@@ -36,12 +37,21 @@ class Evidence:
     partners: list[int]
 
     @property
-    def is_told(self) -> list[bool]:
+    def is_measured(self) -> list[bool]:
         """For each channel, whether its effect is known well enough to move its budget."""
-        return [status in ("clear", "negligible") for status in self.statuses[:-1]]
+        return [status in _MEASURED for status in self.statuses[:-1]]
+
+    @property
+    def is_total_measured(self) -> bool:
+        return self.statuses[-1] in _MEASURED
+
+    @property
+    def has_general_doubt(self) -> bool:
+        """Whether nothing can be told of any channel, for a reason that they all share."""
+        return self.statuses[-1] in ("few rows", "needs dates")
 
 
-def weigh_evidence(model: MediaModel, level: float, break_even: float = 0.0) -> Evidence:
+def weigh_evidence(model: MediaModel, level: float, break_even: float) -> Evidence:
     """`break_even` is the return for each unit of spend below which a channel loses money."""
     spend = model.history.spend.sum(axis=0)
     with_total = np.append(spend, spend.sum())

@@ -10,12 +10,12 @@ import numpy as np
 
 from sheetfit.core.arrays import Floats, Mask, quiet_arithmetic
 from sheetfit.core.errors import FitError, TooLittleDataError
+from sheetfit.core.linked_errors import estimate_link, unlinked
 from sheetfit.core.media.baseline import Baseline, baselines
 from sheetfit.core.media.history import History
 from sheetfit.core.media.model import MediaModel
 from sheetfit.core.media.priors import Priors, priors_for
 from sheetfit.core.media.response import Response
-from sheetfit.core.serial import estimate_link, unlinked
 from sheetfit.core.solution import Solution
 from sheetfit.core.solver import solve
 
@@ -35,7 +35,7 @@ class _Round:
 
 
 @quiet_arithmetic()
-def fit_media(history: History, is_linear: bool = False) -> MediaModel:
+def fit_media(history: History, is_linear: bool) -> MediaModel:
     rows = history.fitted_rows
     spare = len(rows) - 1 - history.spend.shape[1] - history.controls.shape[1]
     if spare < MIN_SPARE_ROWS:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from sheetfit.core.arrays import Floats, Indexes, Mask
-from sheetfit.core.calendar import Calendar
+from sheetfit.core.calendar import YEAR, Calendar
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,20 @@ class History:
     def days(self) -> float | None:
         return None if self.calendar is None else self.calendar.days
 
-    @property
+    @cached_property
     def mean_spend(self) -> Floats:
         mean: Floats = self.spend[self.is_spend_known].mean(axis=0)
         return mean
+
+    @cached_property
+    def recent_spend(self) -> Floats:
+        """The mean of the last `recent_count` periods. For separate cases, of all."""
+        if self.calendar is None:
+            return self.mean_spend
+        mean: Floats = self.spend[self.is_spend_known][-self.recent_count :].mean(axis=0)
+        return mean
+
+    @property
+    def recent_count(self) -> int:
+        """A quarter of a year, or at least three periods."""
+        return max(round(YEAR / 4 / self.days), 3) if self.days else 13

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sheetfit.cells.errors import VALUE, RefusalError
+from sheetfit.cells.grids import PackedGrid
 from sheetfit.cells.layouts import outcome_strip
 from sheetfit.cells.options import Options, spelt
-from sheetfit.cells.packing import PackedRange
-from sheetfit.cells.ranges import Area, Cell, Place, Range, column_letters, is_blank
+from sheetfit.cells.packing import PackedArea, PackedRange
+from sheetfit.cells.ranges import Cell, Place, column_letters, is_blank
 from sheetfit.cells.tables import SAMPLE_ROWS, Table, find_table
 from sheetfit.cells.text import is_label, is_value, looks_like_date
 from sheetfit.core.names import find_name
@@ -55,16 +56,16 @@ class Columns:
 
         def as_range(group: Sequence[int]) -> PackedRange:
             areas = [
-                Area(
-                    list(zip(cells[i][:height])),
+                PackedArea(
+                    PackedGrid.of_column(cells[i][:height]),
                     height,
                     1,
                     Place(top + 1, i + 1, sheet.name),
-                    self.formats[i : i + 1],
+                    tuple(self.formats[i : i + 1]),
                 )
                 for i in group
             ]
-            return spelt(Range(areas, spelling=sheet.spelling), self.options, "The file")
+            return spelt(PackedRange(tuple(areas), False, sheet.spelling), self.options)
 
         labels = (
             {}

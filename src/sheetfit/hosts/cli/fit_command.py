@@ -1,16 +1,21 @@
 """sheetfit fit: read a file, fit it, write the report and say what was found."""
 
 import argparse
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from sheetfit.cells.errors import VALUE, RefusalError
-from sheetfit.cells.options import read_options
+from sheetfit.cells.option_text import read_options
 from sheetfit.core.arrays import quiet_arithmetic
-from sheetfit.formulas.fitting import fit_cells
-from sheetfit.hosts.cli.columns import find_columns
+from sheetfit.formulas.fitting import Fit, fit_cells
+from sheetfit.hosts.cli.columns import Columns, find_columns
 from sheetfit.hosts.cli.files import open_sheet
 from sheetfit.hosts.cli.output import as_json, as_text
 from sheetfit.hosts.cli.predictions import predict
+from sheetfit.hosts.cli.progress import Progress
 from sheetfit.hosts.cli.report_files import report_path, source_line, write_report
 from sheetfit.hosts.cli.selection import choose_columns
 from sheetfit.reports.fit_report import (
@@ -21,19 +26,27 @@ from sheetfit.reports.fit_report import (
 )
 from sheetfit.reports.wording import caveats
 
+_IDENTIFIER = re.compile(r"\w.* (#|no\.?)$|^#$|(\b|_)(id|zip|postcode|sku)$", re.IGNORECASE)
+
 
 @quiet_arithmetic()
-def run_fit(arguments: argparse.Namespace) -> str:
+def run_fit(arguments: argparse.Namespace, progress: Progress) -> str:
     options = read_options(arguments.options, REPORT_OPTIONS, "sheetfit fit")
     if arguments.weights is not None:
         if options.weights not in (None, arguments.weights):
             raise RefusalError(VALUE, "--weights and --options name different weights; keep one.")
         options = replace(options, weights=arguments.weights)
+    progress.stage(f"Reading {arguments.file.name}")
     sheet = open_sheet(arguments.file, arguments.sheet, options)
     report = report_path([arguments.file], arguments.output, "fit")
     columns = find_columns(sheet, options)
     y, xs = choose_columns(columns, arguments.y, arguments.x, options)
+    if options.weights is not None:
+        # The file's name for it, such as a letter, may mean nothing within known_x.
+        has_header = columns.table.names[xs[-1]] and columns.names.count(columns.names[xs[-1]]) == 1
+        options = replace(options, weights=columns.names[xs[-1]] if has_header else f"#{len(xs)}")
     known_y, known_x = columns.ranges([y], xs)
+    progress.stage("Fitting")
     fit = fit_cells(known_y, known_x, options)
     predictions = [predict(fit, text) for text in arguments.predict]
     new_x = float(predictions[0].case[0]) if predictions and fit.has_one_number else None
@@ -42,8 +55,25 @@ def run_fit(arguments: argparse.Namespace) -> str:
         REGRESSION if arguments.regression else FIT_LINE,
         source_line(arguments.file, sheet),
     )
-    write_report(report, lambda book: add_fit_report(book, fit, kind, source, new_x))
-    others = [n for index, n in enumerate(columns.table.names) if n and index not in (y, *xs)]
-    unused = [] if arguments.x else others
-    notes = [f"Columns not used: {', '.join(unused)}."] * bool(unused) + caveats(fit)
+    progress.stage("Writing the report")
+    write_report(
+        report, lambda book: add_fit_report(book, fit, kind, source, new_x, estimates=predictions)
+    )
+    notes = [*_hints(arguments, columns, fit, [y, *xs]), *caveats(fit)]
     return (as_json if arguments.json else as_text)(fit, predictions, notes, report)
+
+
+def _hints(
+    arguments: argparse.Namespace, columns: Columns, fit: Fit, used: Sequence[int]
+) -> Iterator[str]:
+    """What was chosen for the user, and how to choose otherwise."""
+    data = fit.data
+    if arguments.y is None and not arguments.x and used[1] not in columns.dates:
+        yield f"Took the later column, {data.y_name}, as y; name another with --y."
+    if not arguments.x:
+        if unused := [n for i, n in enumerate(columns.table.names) if n and i not in used]:
+            yield f"Columns not used: {', '.join(unused)}. To use one, name each x with --x."
+        if codes := [p.name for p in data.predictors if _IDENTIFIER.search(p.name)]:
+            yield f"Fitted as numbers, though they may be IDs: {', '.join(codes)}."
+    if not arguments.predict and np.isnan(data.y[-1]) and not np.isnan(data.rows.x[-1]).any():
+        yield f"For an estimate of the last row's {data.y_name}, give its x to --predict."

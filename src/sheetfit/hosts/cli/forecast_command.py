@@ -5,11 +5,13 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from sheetfit.cells.options import read_options
+from sheetfit.cells.option_text import read_options
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.calendar import date_text
+from sheetfit.formulas.forecasts import HEADINGS
 from sheetfit.hosts.cli.columns import find_columns
 from sheetfit.hosts.cli.files import open_sheet
+from sheetfit.hosts.cli.progress import Progress
 from sheetfit.hosts.cli.report_files import report_path, source_line, write_report
 from sheetfit.hosts.cli.terminal import aligned, printable
 from sheetfit.reports import row_counts
@@ -18,18 +20,19 @@ from sheetfit.reports.forecast.outlook import Outlook, make_outlook
 from sheetfit.reports.forecast.tables import backtest_line, backtest_rows
 from sheetfit.reports.forecast.text import notes, opening, warnings
 
-_HEADINGS = ("Date", "Forecast", "Lower", "Upper")
-
 
 @quiet_arithmetic()
-def run_forecast(arguments: argparse.Namespace) -> str:
+def run_forecast(arguments: argparse.Namespace, progress: Progress) -> str:
     texts = [[arguments.options], [f"periods={arguments.periods}"]]
     options = read_options(texts, FORECAST_REPORT_OPTIONS, "sheetfit forecast")
+    progress.stage(f"Reading {arguments.file.name}")
     columns = find_columns(open_sheet(arguments.file, arguments.sheet, options), options)
     report = report_path([arguments.file], arguments.output, "forecast")
     known_y, dates = columns.ranges_named([arguments.y], [arguments.dates])
+    progress.stage("Fitting")
     outlook = make_outlook(known_y, dates, options)
     source = source_line(arguments.file, columns.sheet)
+    progress.stage("Writing the report")
     write_report(report, lambda book: add_forecast_report(book, outlook, source))
     return (_as_json if arguments.json else _as_text)(outlook, report)
 
@@ -45,16 +48,16 @@ def _as_text(outlook: Outlook, report: Path) -> str:
         return f"{value:,.{outlook.decimals}f}"
 
     lines = [opening(outlook), *warnings(outlook), ""]
-    lines += aligned([_HEADINGS, *([str(d), *map(shown, row)] for d, row in _rows(outlook))])
+    lines += aligned([HEADINGS, *([str(d), *map(shown, row)] for d, row in _rows(outlook))])
     if outlook.backtest is not None:
         misses = [[name, shown(error)] for name, error, _ in backtest_rows(outlook)]
         lines += ["", *aligned([["Back-test", "Average miss"], *misses]), backtest_line(outlook)]
     lines += ["", *notes(outlook), f"Report: {report}"]
-    return "\n".join(map(printable, lines)).replace("−", "-")
+    return "\n".join(map(printable, lines))
 
 
 def _as_json(outlook: Outlook, report: Path) -> str:
-    keys = [heading.lower() for heading in _HEADINGS]
+    keys = [heading.lower() for heading in HEADINGS]
     result = {
         "y": outlook.series.name,
         "period": outlook.unit,

@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from sheetfit.core.collector import CollectorPause
 from sheetfit.core.errors import FitError
+from sheetfit.hosts.cli.progress import Progress
 from sheetfit.hosts.cli.terminal import printable
 from sheetfit.hosts.errors import SetupError
 from sheetfit.hosts.threads import use_one_thread
@@ -16,6 +17,8 @@ from sheetfit.hosts.threads import use_one_thread
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if message.startswith("unrecognized arguments") and ": -" not in message:
+            message += "; put quotes around a name with spaces, and --x before each x"
         self.exit(2, f"{self.prog}: {printable(message)}; see {self.prog} --help\n")
 
 
@@ -90,7 +93,7 @@ def _add_roi_arguments(roi: argparse.ArgumentParser) -> None:
             help=help,
         )
     roi.add_argument("--dates", metavar="NAME", help="without it, rows are separate cases")
-    roi.add_argument("--budget", metavar="AMOUNT", help="for one period; today's by default")
+    roi.add_argument("--budget", metavar="AMOUNT", help="for one period; the average by default")
     _add_file_arguments(roi, "margin=40%%")
     export = roi.add_argument_group("spend from an export, with a row for each day and campaign")
     export.add_argument("--export", type=Path, metavar="FILE", help="its file, if not FILE itself")
@@ -107,21 +110,22 @@ def _add_file_arguments(command: argparse.ArgumentParser, options: str) -> None:
     command.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
-def _run(arguments: argparse.Namespace) -> str:
+def _run(arguments: argparse.Namespace, progress: Progress) -> str:
     if arguments.command == "fit":
         from sheetfit.hosts.cli.fit_command import run_fit
 
-        return run_fit(arguments)
+        return run_fit(arguments, progress)
     if arguments.command == "roi":
         from sheetfit.hosts.cli.roi_command import run_roi
 
-        return run_roi(arguments)
+        return run_roi(arguments, progress)
     if arguments.command == "forecast":
         from sheetfit.hosts.cli.forecast_command import run_forecast
 
-        return run_forecast(arguments)
+        return run_forecast(arguments, progress)
     from sheetfit.hosts.cli.upkeep_commands import run_upkeep
 
+    progress.stage("Working")
     return "\n".join(map(printable, run_upkeep(arguments)))
 
 
@@ -132,8 +136,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Piped output on Windows uses a code page that lacks some letters.
         sys.stdout.reconfigure(errors="replace")
     try:
-        with CollectorPause():
-            print(_run(arguments))
+        with CollectorPause(), Progress() as progress:
+            result = _run(arguments, progress)
+        print(result)
     except (FitError, SetupError, OSError) as error:
         print(f"sheetfit: {printable(str(error))}", file=sys.stderr)
         return 1

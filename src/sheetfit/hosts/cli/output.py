@@ -6,20 +6,20 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from sheetfit.core.arrays import Floats
-from sheetfit.core.text import listed, percent
+from sheetfit.core.text import listed
 from sheetfit.formulas.checks import advice
 from sheetfit.formulas.fitting import Fit
-from sheetfit.hosts.cli.predictions import Prediction
 from sheetfit.hosts.cli.terminal import aligned, printable
 from sheetfit.reports import wording
 from sheetfit.reports.effects import find_effects
+from sheetfit.reports.estimates import Estimate, estimate_sentence
 from sheetfit.reports.findings import finding
 from sheetfit.reports.results import term_figures
 
 _DIGITS = {"Estimate": 9, "t": 4, "p": 3, "VIF": 3}
 
 
-def as_text(fit: Fit, predictions: Sequence[Prediction], notes: Sequence[str], report: Path) -> str:
+def as_text(fit: Fit, predictions: Sequence[Estimate], notes: Sequence[str], report: Path) -> str:
     model = fit.model
     columns = [
         [heading, *(_number(value, _DIGITS.get(heading, 6)) for value in values)]
@@ -34,7 +34,9 @@ def as_text(fit: Fit, predictions: Sequence[Prediction], notes: Sequence[str], r
     lines = [
         f"y: {fit.fitted_name}    x: {', '.join(model.predictors)}",
         "",
-        finding(fit, find_effects(fit)).replace("−", "-"),
+        *(estimate_sentence(fit, prediction) for prediction in predictions),
+        *[""] * bool(predictions),
+        finding(fit, find_effects(fit)),
         "",
         *aligned(list(zip(["Term", *model.terms], *columns, strict=True))),
         "",
@@ -43,13 +45,12 @@ def as_text(fit: Fit, predictions: Sequence[Prediction], notes: Sequence[str], r
         "",
         *_check_lines(fit),
         "",
-        *(_prediction_line(fit, prediction) for prediction in predictions),
         f"Report: {report}",
     ]
     return "\n".join(map(printable, lines))
 
 
-def as_json(fit: Fit, predictions: Sequence[Prediction], notes: Sequence[str], report: Path) -> str:
+def as_json(fit: Fit, predictions: Sequence[Estimate], notes: Sequence[str], report: Path) -> str:
     model = fit.model
     keys = _distinct(model.terms)
 
@@ -86,24 +87,15 @@ def as_json(fit: Fit, predictions: Sequence[Prediction], notes: Sequence[str], r
 def _check_lines(fit: Fit) -> Iterator[str]:
     """Checks with the same thing to say share a line."""
     groups: dict[str, list[str]] = {}
-    for name, found in fit.findings.items():
-        said = "" if found.verdict == "OK" else f" {advice(fit, found)}"
+    for name, found in wording.by_urgency(fit).items():
+        said = (
+            ""
+            if found.verdict == "OK" and found.case != "unequal but robust"
+            else f" {advice(fit, found)}"
+        )
         groups.setdefault(f"{found.verdict}: {{}}.{said}", []).append(name.lower())
-    for pattern, names in sorted(groups.items(), reverse=True):
+    for pattern, names in groups.items():
         yield pattern.replace("{}", listed(names), 1)
-
-
-def _prediction_line(fit: Fit, prediction: Prediction) -> str:
-    value, low, high = prediction.bounds
-    at = ", ".join(
-        f"{x.name} = {given if isinstance(given, str) else x.value_text(given).replace('−', '-')}"
-        for x, given in zip(wording.quantities(fit)[1], prediction.case, strict=True)
-    )
-    return (
-        f"At {at}: {_number(value)} ({percent(fit.model.level)} "
-        f"prediction interval: {_number(low, 6)} to {_number(high, 6)})"
-        + ("; outside the data, so the line may not hold" if prediction.is_outside else "")
-    )
 
 
 def _number(value: float, digits: int = 9) -> str:

@@ -1,40 +1,37 @@
 """The cases given to --predict, and their predictions."""
 
-from dataclasses import dataclass, replace
+import difflib
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.new_x import read_new_x
 from sheetfit.cells.options import spelt
-from sheetfit.cells.ranges import Cell, Spelling, as_range
+from sheetfit.cells.packing import packed
+from sheetfit.cells.ranges import Cell, Spelling
 from sheetfit.cells.text import is_value
+from sheetfit.core.names import name_key
 from sheetfit.core.text import quoted
 from sheetfit.formulas.fitting import Fit
 from sheetfit.formulas.predictions import why_no_prediction
 from sheetfit.hosts.cli.text_files import as_cell
+from sheetfit.reports.estimates import Estimate
 
 
-@dataclass(frozen=True)
-class Prediction:
-    case: list[float | str]
-    # The prediction, then its lower and upper bound.
-    bounds: list[float]
-    is_outside: bool
-
-
-def predict(fit: Fit, text: str) -> Prediction:
+def predict(fit: Fit, text: str) -> Estimate:
     data = fit.data
     # Written as the file writes numbers or, beside a workbook, with a decimal point.
     own = data.y_strip.spelling
     spelling = own if own.separator or "," in text else Spelling(file_decimal="point")
-    case = replace(as_range([_case(fit, text)], "new_x"), spelling=spelling)
-    rows = read_new_x(spelt(case, fit.options, "new_x"), data, replace(fit.options, header=False))
+    case = packed([_case(fit, text)], "new_x")._replace(spelling=spelling)
+    rows = read_new_x(spelt(case, fit.options), data, replace(fit.options, header=False))
     if not np.isfinite(fit.model.predict_coded(rows.x)).all():
         reason = why_no_prediction(fit, rows, 0, f"--predict {quoted(text)}")
-        raise RefusalError(reason.code, reason.reason)
+        raise RefusalError(reason.code, " ".join([reason.reason, *_near_misses(fit, text)]))
     (x,), known = rows.x, fit.sample.x
-    return Prediction(
+    return Estimate(
         [
             value if predictor.categories is None else predictor.categories[int(value)]
             for predictor, value in zip(data.predictors, x.tolist(), strict=True)
@@ -57,3 +54,11 @@ def _case(fit: Fit, text: str) -> list[Cell]:
         wanted = "a number" if fit.has_one_number else f"values for {names}"
         raise RefusalError(VALUE, f"--predict needs {wanted}, not {quoted(text)}.")
     return cells
+
+
+def _near_misses(fit: Fit, text: str) -> Iterator[str]:
+    for word, predictor in zip(text.split(";"), fit.data.predictors, strict=True):
+        names = {name_key(name): name for name in predictor.categories or ()}
+        if name_key(word) not in names:
+            for key in difflib.get_close_matches(name_key(word)[:100], names, n=1):
+                yield f"Did you mean {quoted(names[key])}?"

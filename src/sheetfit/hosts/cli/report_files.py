@@ -8,8 +8,8 @@ from typing import Any
 
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.hosts.cli.sheets import Sheet
-from sheetfit.hosts.saving import save_whole
-from sheetfit.reports.fit_report import workbook_in_memory
+from sheetfit.hosts.saving import save_for_user
+from sheetfit.reports.page import workbook_in_memory
 
 
 def report_path(sources: Sequence[Path], named: Path | None, command: str) -> Path:
@@ -35,9 +35,4 @@ def write_report(path: Path, add_sheet: Callable[[Any], object]) -> None:
     content = io.BytesIO()
     with workbook_in_memory(content) as book:
         add_sheet(book)
-    try:
-        save_whole(path, content.getvalue())
-    except OSError as error:
-        raise RefusalError(
-            VALUE, f"{path} can't be written ({error.strerror}); close it, or use another -o."
-        ) from None
+    save_for_user(path, content.getvalue(), "close it, or use another -o")

@@ -6,16 +6,16 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from sheetfit.cells.errors import VALUE, CellError, RefusalError
-from sheetfit.cells.options import Options, read_options
+from sheetfit.cells.option_text import read_options
+from sheetfit.cells.options import Options
 from sheetfit.cells.packing import PackedRange
 from sheetfit.core.arrays import quiet_arithmetic
-from sheetfit.formulas.budgets import budget_table
 from sheetfit.formulas.catalog import Table, Value
 from sheetfit.formulas.media_fitting import fit_media_cells
 from sheetfit.formulas.pivot import spend_by_channel
-from sheetfit.formulas.roi import roi_table
 from sheetfit.hosts.cli.columns import find_columns
 from sheetfit.hosts.cli.files import open_sheet
+from sheetfit.hosts.cli.progress import Progress
 from sheetfit.hosts.cli.report_files import report_path, source_line, write_report
 from sheetfit.hosts.cli.terminal import aligned, printable
 from sheetfit.reports import row_counts
@@ -25,11 +25,12 @@ from sheetfit.reports.roi.notes import notes
 
 
 @quiet_arithmetic()
-def run_roi(arguments: argparse.Namespace) -> str:
+def run_roi(arguments: argparse.Namespace, progress: Progress) -> str:
     budget = [f"budget={arguments.budget}"] * (arguments.budget is not None)
     options = read_options(
         [[text] for text in (arguments.options, *budget)], ROI_OPTIONS, "sheetfit roi"
     )
+    progress.stage(f"Reading {arguments.file.name}")
     columns = find_columns(open_sheet(arguments.file, arguments.sheet, options), options)
     report = report_path(
         [arguments.file, arguments.export or arguments.file], arguments.output, "roi"
@@ -43,8 +44,10 @@ def run_roi(arguments: argparse.Namespace) -> str:
     )
     dates, controls = (cells if cells.areas else None for cells in optional)
     summed = is_export and spend_by_channel(_export(arguments, options), outcome, dates, options)
+    progress.stage("Fitting")
     fit = fit_media_cells(outcome, summed or spend, dates, controls, options)
     advice = advise(fit)
+    progress.stage("Writing the report")
     write_report(
         report,
         lambda book: add_roi_report(book, advice, source_line(arguments.file, columns.sheet)),
@@ -77,16 +80,19 @@ def _export(arguments: argparse.Namespace, options: Options) -> PackedRange:
 
 
 def _as_text(advice: Advice, remarks: list[str], report: Path) -> str:
-    returns = roi_table(advice.fit)
+    returns = advice.returns
+    # ROI needs a margin, and the verdicts get lines of their own.
+    hidden = ["Verdict", *["ROI"] * (advice.fit.options.margin is None)]
+    shown = [place for place, heading in enumerate(returns[0]) if heading not in hidden]
     lines = [
-        opening(advice).replace("−", "-"),
+        opening(advice),
         "",
-        *aligned([[_shown(cell) for cell in row[:-1]] for row in returns]),
+        *aligned([[_shown(row[place]) for place in shown] for row in returns]),
         "",
         *(f"{name}: {verdict}" for name, *_, verdict in returns[1:]),
         "",
         f"Steady spend {advice.each}:",
-        *aligned([list(map(_shown, row)) for row in budget_table(advice.fit, advice.split)]),
+        *aligned([list(map(_shown, row)) for row in advice.budget]),
         "",
         *remarks,
         f"Report: {report}",
@@ -101,8 +107,8 @@ def _as_json(advice: Advice, remarks: list[str], report: Path) -> str:
         "observations": len(advice.fit.media.history.fitted_rows),
         "rows_left_out": len(row_counts.of_ad_spend(advice.fit.media).left_out),
         "recommendation": opening(advice),
-        "channels": _records(roi_table(advice.fit)),
-        "budget": _records(budget_table(advice.fit, advice.split)),
+        "channels": _records(advice.returns),
+        "budget": _records(advice.budget),
         "holdout": advice.holdout and asdict(advice.holdout),
         "notes": remarks,
         "report": str(report),

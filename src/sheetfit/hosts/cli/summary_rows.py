@@ -39,7 +39,7 @@ def labelled_rows(
     for index in range(gap + 1):
         start = max(table.first_row, 0 if index in whole else sheet.height - _FOOTER_ROWS)
         cells = sheet.column(index, slice(start, None))
-        counts = Counter(cell for cell in cells if isinstance(cell, str))
+        counts = Counter([cell for cell in cells if type(cell) is str])
         labels = {
             label
             for label, count in counts.items()

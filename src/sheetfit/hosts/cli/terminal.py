@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 
 def printable(text: str) -> str:
-    """One line with no control characters, which a terminal would obey."""
-    return "".join(character if character.isprintable() else " " for character in text)
+    """One line with no control characters, which a terminal would obey, and a plain minus."""
+    return "".join(c if c.isprintable() else " " for c in text).replace("−", "-")
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
+from operator import itemgetter
 
 import charset_normalizer
 
@@ -67,7 +68,10 @@ class TextSheet:
 
     def column(self, index: int, rows: slice) -> list[Cell]:
         """A column of plain numbers is converted here, for speed. Any other stays text."""
-        fields = [row[index] if index < len(row) else "" for row in self._rows[rows]]
+        try:
+            fields = list(map(itemgetter(index), self._rows[rows]))
+        except IndexError:
+            fields = [row[index] if index < len(row) else "" for row in self._rows[rows]]
         top = next((n for n, field in enumerate(fields[:SAMPLE_ROWS]) if looks_numeric(field)), 0)
         body = "\n".join(fields[top:])
         is_doubtful = DOTTED_MONTH.search(body[:5000]) if self._decimal else "." in body

@@ -6,15 +6,16 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from sheetfit.cells.errors import NUM, RefusalError, cell_error
-from sheetfit.cells.options import read_options
+from sheetfit.cells.option_text import read_options
 from sheetfit.cells.ranges import Place, Range, cell_address
 from sheetfit.core.errors import ChoiceError, FitError
 from sheetfit.core.text import counted
 from sheetfit.hosts.excel.dialogues import DIALOGUES, Scene
 from sheetfit.hosts.excel.temporary import discard, new_path
 from sheetfit.hosts.wire import unpack_grid, unpack_range
-from sheetfit.reports.fit_report import FIT_LINE, workbook_in_memory
+from sheetfit.reports.fit_report import FIT_LINE
 from sheetfit.reports.kinds import add_report, count_rows, report_options
+from sheetfit.reports.page import workbook_in_memory
 from sheetfit.reports.source import Source, add_record, read_record
 
 # What a button sends in place of options, to have the user asked for them.

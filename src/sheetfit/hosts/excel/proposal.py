@@ -3,92 +3,29 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, pairwise
 
-import numpy as np
-
-from sheetfit.cells.dates import is_date_text
-from sheetfit.cells.periods import is_period
 from sheetfit.cells.ranges import (
-    SHEET_ROWS,
-    Area,
     Cell,
     Place,
     Range,
-    area_address,
     is_blank,
     is_number,
 )
-from sheetfit.cells.tables import SAMPLE_ROWS, Table, find_table
-from sheetfit.cells.text import is_label, is_total_label
+from sheetfit.cells.text import is_label
 from sheetfit.core.categories import are_identifiers
-from sheetfit.reports.quantities import Quantity
+from sheetfit.hosts.excel.selection import Layout, layout_of
 
 _OUTCOME = re.compile("revenue|sales|orders|conversions|leads|^close", re.IGNORECASE)
 _NOT_SPEND = re.compile("goods|cogs|impression|click|profit|margin", re.IGNORECASE)
 _CONTROL = re.compile(
     "price|promo(?!ted)|discount|holiday|event|competitor|temperature", re.IGNORECASE
 )
-_TIME = re.compile(r"^\W*(\w+ )?(date|day|week|month|quarter|year|period|fy)\b", re.IGNORECASE)
 _SPEND = re.compile("spen[dt]|cost|budget|_s$", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class _Lane:
-    """One column, or one row, of the selection."""
-
-    area: Area
-    cells: list[Cell]
-    is_date: bool = False
-
-
-@dataclass(frozen=True)
-class _Layout:
-    lanes: list[_Lane]
-    table: Table
-    across: bool
-
-    def lane_at(self, cursor: Place) -> int | None:
-        places = [lane.area.place or cursor for lane in self.lanes]
-        positions = [place.row if self.across else place.column for place in places]
-        wanted = cursor.row if self.across else cursor.column
-        return positions.index(wanted) if wanted in positions else None
-
-    def is_dates(self, index: int) -> bool:
-        return self.lanes[index].is_date or index in self.table.text_dates
-
-    def time_lane(self) -> int | None:
-        """Dates by their format, or else the first lane whose values name periods in order."""
-        dated = filter(self.is_dates, self.table.numeric)
-        named = (
-            i
-            for i, lane in enumerate(self.lanes)
-            if _are_periods(lane.cells[self.table.first_row :], self.table.names[i])
-        )
-        return next(chain(dated, named), None)
-
-    def measures(self) -> list[int]:
-        """The numeric lanes, without dates and row numbers unless too few others are left."""
-        dates = {index for index, lane in enumerate(self.lanes) if lane.is_date}
-        candidates = self.table.candidates(dates)
-        measures = [index for index in candidates if not _counts_rows(self.lanes[index].cells)]
-        return measures if len(measures) >= 2 else candidates
-
-    def address(self, indexes: list[int]) -> str:
-        """Neighbouring lanes are joined, as Excel takes an address of 255 characters at most."""
-        areas: list[Area] = []
-        for index in indexes:
-            area = _below_titles(self.lanes[index].area, self.table.top, self.across)
-            joined = areas and _joined(areas[-1], area, self.across)
-            areas[-1 if joined else len(areas) :] = [joined or area]
-        address = ",".join(map(area_address, areas))
-        return address if len(address) <= 255 else ""
 
 
 def propose_y(selection: Range, cursor: Place, is_pointed_at: bool) -> str:
     """The numeric lane under the cursor, or else the last; empty if there is none."""
-    layout = _layout(selection)
+    layout = layout_of(selection)
     measures, active = layout.measures(), layout.lane_at(cursor)
     # The cursor lands in the first lane by itself, when a whole table is selected.
     choices = measures if is_pointed_at else measures[1:]
@@ -97,7 +34,7 @@ def propose_y(selection: Range, cursor: Place, is_pointed_at: bool) -> str:
 
 def propose_x(selection: Range, y: Place, takes_several_x: bool) -> str:
     """The first numeric lane besides y's; or all of those, and any categories and flags."""
-    layout = _layout(selection)
+    layout = layout_of(selection)
     outcome, measures = layout.lane_at(y), layout.measures()
     if not takes_several_x:
         return layout.address([index for index in measures if index != outcome][:1])
@@ -113,7 +50,7 @@ def propose_x(selection: Range, y: Place, takes_several_x: bool) -> str:
 
 def propose_outcome(selection: Range, cursor: Place, is_pointed_at: bool) -> str:
     """The lane pointed at, or one named as outcomes are, or the one with the largest numbers."""
-    layout = _layout(selection)
+    layout = layout_of(selection)
     time, active = layout.time_lane(), layout.lane_at(cursor)
     measures = [i for i in layout.measures() if not layout.is_dates(i) and i != time]
     by_size = sorted(measures, key=lambda i: sum(filter(is_number, layout.lanes[i].cells)))
@@ -123,14 +60,14 @@ def propose_outcome(selection: Range, cursor: Place, is_pointed_at: bool) -> str
 
 
 def propose_dates(selection: Range) -> str:
-    layout = _layout(selection)
+    layout = layout_of(selection)
     time = layout.time_lane()
     return "" if time is None else layout.address([time])
 
 
 def propose_spend(selection: Range, taken: Sequence[Place]) -> str:
     """The lanes of amounts that are left; only those named as spend, if several are."""
-    layout = _layout(selection)
+    layout = layout_of(selection)
     names, used = layout.table.names, set(map(layout.lane_at, taken))
     free = [
         index
@@ -145,44 +82,17 @@ def propose_spend(selection: Range, taken: Sequence[Place]) -> str:
 
 
 def propose_controls(selection: Range, taken: Sequence[Place]) -> str:
-    layout = _layout(selection)
+    layout = layout_of(selection)
     used = set(map(layout.lane_at, taken))
     return layout.address(
         [i for i in range(len(layout.lanes)) if i not in used and _is_control(layout, i)]
     )
 
 
-def _is_control(layout: _Layout, index: int) -> bool:
+def _is_control(layout: Layout, index: int) -> bool:
     cells, name = layout.lanes[index].cells[layout.table.first_row :], layout.table.names[index]
     is_flag = {cell for cell in cells if not is_blank(cell)} == {0, 1}
     return is_flag or bool(_CONTROL.search(name) and not _SPEND.search(name))
-
-
-def _layout(selection: Range) -> _Layout:
-    lanes, table = _read(selection, across=False)
-    if len(lanes) > max(len(area.rows) for area in selection.areas):
-        row_lanes, row_table = _read(selection, across=True)
-        if len(row_table.numeric) >= 2 and (row_table.header is not None or table.header is None):
-            return _Layout(row_lanes, row_table, across=True)
-    return _Layout(lanes, table, across=False)
-
-
-def _read(selection: Range, across: bool) -> tuple[list[_Lane], Table]:
-    lanes = []
-    for area in selection.areas:
-        assert area.place is not None
-        place, sample = area.place, area.rows[:SAMPLE_ROWS]
-        if across:
-            for offset, row in enumerate(sample):
-                strip = replace(area, height=1, place=place._replace(row=place.row + offset))
-                lanes.append(_Lane(strip, list(row[:SAMPLE_ROWS])))
-            continue
-        for offset, column in enumerate(zip(*sample, strict=True)):
-            strip = replace(area, width=1, place=place._replace(column=place.column + offset))
-            number_format = "".join(area.number_formats[offset : offset + 1])
-            lanes.append(_Lane(strip, list(column), Quantity("", number_format).is_date))
-    longest = max(len(lane.cells) for lane in lanes)
-    return lanes, find_table([lane.cells + [None] * (longest - len(lane.cells)) for lane in lanes])
 
 
 def _are_categories(cells: list[Cell]) -> bool:
@@ -190,48 +100,4 @@ def _are_categories(cells: list[Cell]) -> bool:
     counts = Counter(cell for cell in cells if is_label(cell) or isinstance(cell, bool))
     return (
         2 * counts.total() > len(cells) and len(counts) > 1 and not are_identifiers(counts.values())
-    )
-
-
-def _are_periods(cells: list[Cell], name: str) -> bool:
-    """Years, 202501, Q1 2025 or unformatted serials; or a count under a header such as Week."""
-    filled = [cell for cell in cells if not (is_blank(cell) or is_total_label(cell))]
-    if len(filled) < 3 or not all(map(is_number, filled)):
-        return len(filled) >= 3 and all(map(is_date_text, filled))
-    gaps = np.diff(np.array(filled, dtype=float))
-    is_even = gaps.min() * gaps.max() > 0 and abs(gaps).max() < 5 * abs(gaps).min()
-    if _TIME.search(name):
-        return bool(gaps.min() * gaps.max() > 0)
-    return bool(is_even and not name and all(map(is_period, filled)))
-
-
-def _counts_rows(cells: list[Cell]) -> bool:
-    """As an ID or a week number does."""
-    return all(after - before == 1 for before, after in pairwise(filter(is_number, cells)))
-
-
-def _below_titles(area: Area, skipped: int, across: bool) -> Area:
-    place = area.place
-    assert place is not None
-    if across:
-        place = place._replace(column=place.column + skipped)
-        return replace(area, width=area.width - skipped, place=place)
-    height = len(area.rows) if skipped and area.height == SHEET_ROWS else area.height
-    return replace(area, height=height - skipped, place=place._replace(row=place.row + skipped))
-
-
-def _joined(first: Area, second: Area, across: bool) -> Area | None:
-    """The two as one, if the second is the next lane along."""
-    place = first.place
-    assert place is not None
-    if across:
-        follows = second.place == place._replace(row=place.row + first.height)
-        return (
-            replace(first, height=first.height + 1)
-            if follows and first.width == second.width
-            else None
-        )
-    follows = second.place == place._replace(column=place.column + first.width)
-    return (
-        replace(first, width=first.width + 1) if follows and first.height == second.height else None
     )

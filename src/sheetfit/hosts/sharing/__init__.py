@@ -6,8 +6,8 @@ from pathlib import Path
 
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.core.text import counted
-from sheetfit.hosts.package import Package
-from sheetfit.hosts.saving import save_whole
+from sheetfit.hosts.package import WORKBOOK, Package
+from sheetfit.hosts.saving import save_for_user
 from sheetfit.hosts.sharing.freezing import Frozen, freeze
 from sheetfit.hosts.sharing.links import remove_addin_links
 
@@ -31,12 +31,7 @@ def copy_for_sharing(source: Path, target: Path) -> str:
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, part in package.parts.items():
             archive.writestr(name, part)
-    try:
-        save_whole(target, content.getvalue())
-    except OSError as error:
-        raise RefusalError(
-            VALUE, f"{target} can't be written ({error.strerror}); choose another folder."
-        ) from None
+    save_for_user(target, content.getvalue(), "choose another folder")
     return _summary(target, frozen)
 
 
@@ -45,7 +40,7 @@ def _unpacked(path: Path) -> Package:
         with zipfile.ZipFile(path) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise RefusalError(VALUE, "This workbook unpacks to over 2 GB; share a part of it.")
-            if "xl/workbook.xml" in archive.namelist():
+            if WORKBOOK in archive.namelist():
                 return Package({name: archive.read(name) for name in archive.namelist()})
     except zipfile.BadZipFile:
         pass

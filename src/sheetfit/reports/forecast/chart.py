@@ -41,8 +41,8 @@ def add_chart(page: Page, outlook: Outlook) -> list[str]:
 
     title = f"History and forecast, with its {level} range"
     chart = charts.new_chart(page.book, "area", title, hidden_legends=[0], subtype="stacked")
-    charts.add_bars(chart, dates, bottom, _BAND, fill={"none": True})
-    charts.add_bars(chart, dates, width, _BAND)
+    charts.add_filled(chart, dates, bottom, _BAND, fill={"none": True})
+    charts.add_filled(chart, dates, width, _BAND)
     lines = page.book.add_chart({"type": "line"})
     thickness = 1.75 if len(past) < 200 else 1.0
     charts.add_line(

@@ -22,7 +22,7 @@ ROI_OPTIONS = (*MEDIA_OPTIONS, "budget")
 
 @quiet_arithmetic()
 def advise(fit: MediaFit) -> Advice:
-    """For the budget in the options, or else today's."""
+    """For the budget in the options, or else the average spend."""
     history = fit.media.history
     require_chartable(np.append(history.spend.max(axis=0), np.nanmax(abs(history.outcome))))
     split = recommend(fit, fit.options.budget or float(history.mean_spend.sum()))

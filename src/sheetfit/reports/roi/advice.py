@@ -1,8 +1,8 @@
 """The recommendation that the ROI report opens with."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,14 +11,19 @@ from sheetfit.core.arrays import Floats
 from sheetfit.core.distributions import critical_t
 from sheetfit.core.media.holdout import Holdout
 from sheetfit.core.text import listed, percent
+from sheetfit.formulas.budgets import budget_table
+from sheetfit.formulas.catalog import Table
 from sheetfit.formulas.media_fitting import MediaFit
-from sheetfit.formulas.roi import verdict
-from sheetfit.reports.quantities import Quantity
+from sheetfit.formulas.roi import roi_table, verdict
+from sheetfit.reports.quantities import Quantity, without_decimals
 from sheetfit.reports.wording import short, short_names
 
+RECENT = "Recent"
 # A change below this share of the budget isn't worth a sentence.
 _SMALL_MOVE = 0.005
 _MOST_NAMES = 4
+# Recent spend is unlike the average once this share of it has moved.
+_MOVED = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,19 +32,32 @@ class Advice:
     split: Floats
     holdout: Holdout | None
 
-    @property
+    @cached_property
     def outcome(self) -> Quantity:
         data, level = self.fit.media.data, np.nanmean(self.fit.media.history.outcome)
         return _without_cents(short(data.y_name), data.y_strip, float(level))
 
-    @property
+    @cached_property
     def money(self) -> Quantity:
         media = self.fit.media
         return _without_cents("Spend", media.data.rows.strips[0], media.history.mean_spend.sum())
 
-    @property
+    @cached_property
     def channels(self) -> list[str]:
         return short_names(self.fit.media.channels)
+
+    @cached_property
+    def returns(self) -> Table:
+        return roi_table(self.fit)
+
+    @cached_property
+    def budget(self) -> Table:
+        """As LR_BUDGET and, where the rows are periods, with recent spend after its columns."""
+        table, history = budget_table(self.fit, self.split), self.fit.media.history
+        if history.calendar is None:
+            return table
+        recent = [RECENT, *history.recent_spend.tolist(), float(history.recent_spend.sum())]
+        return [[*row, cell] for row, cell in zip(table, recent, strict=True)]
 
     @property
     def each(self) -> str:
@@ -49,19 +67,18 @@ class Advice:
 
 def _without_cents(name: str, strip: Strip, level: float) -> Quantity:
     code = strip.number_format
-    return Quantity(
-        name, re.sub(r"(?<=0)\.0+", "", code) if level >= 1000 and "%" not in code else code
-    )
+    return Quantity(name, without_decimals(code) if level >= 1000 and "%" not in code else code)
 
 
 def opening(advice: Advice) -> str:
     fit = advice.fit
-    if fit.evidence.statuses[-1] in ("few rows", "needs dates", "constant", "no spend"):
+    if fit.evidence.has_general_doubt or fit.evidence.statuses[-1] in ("constant", "no spend"):
         return f"There is no recommendation. {verdict(fit, len(advice.channels))}"
     return " ".join(
         [
             *_recommendation(advice),
             *_held(advice),
+            *_recent(advice),
             _overall(advice),
             *_overspending(advice),
             *_warnings(advice),
@@ -81,23 +98,48 @@ def _recommendation(advice: Advice) -> Iterator[str]:
             parts = [f"{advice.channels[c]} by {_about(advice.money, sizes[c])}" for c in channels]
             moves.append(f"{verb} {_names(parts)}")
     if not moves:
-        is_stuck = sum(fit.evidence.is_told) < 2
+        is_stuck = sum(fit.evidence.is_measured) < 2
         why = "it takes two measured channels to shift a budget" if is_stuck else "it is the best"
         yield f"There is no change to recommend in the average split of {average}: {why}."
+    elif _has_moved(advice):
+        # A change from an average that is long past would be no instruction at all.
+        levels = [
+            f"{_about(advice.money, split[c])} on {advice.channels[c]}" for c in (-split).argsort()
+        ]
+        budget = f"{_about(advice.money, split.sum())} {advice.each}"
+        yield f"The best steady split of {budget} is {_names(levels)}."
+        yield _expected_gain(advice).replace("That", f"Against the average of {average}, that", 1)
     elif _is_new_budget(advice):
         budget = _about(advice.money, split.sum())
         yield f"To go from the average of {average} to {budget}, {', and '.join(moves)}."
-        yield _outlook(advice)
+        yield _expected_gain(advice)
     else:
         yield f"Keeping to the average of {average}, {', and '.join(moves)}."
-        yield _outlook(advice)
+        yield _expected_gain(advice)
+
+
+def _has_moved(advice: Advice) -> bool:
+    history = advice.fit.media.history
+    return bool(
+        abs(history.recent_spend - history.mean_spend).sum() > _MOVED * history.mean_spend.sum()
+    )
+
+
+def _recent(advice: Advice) -> Iterator[str]:
+    if _has_moved(advice):
+        history = advice.fit.media.history
+        yield (
+            f"Recent spend is unlike that average: the last {history.recent_count} "
+            f"{history.unit}s averaged {_about(advice.money, history.recent_spend.sum())} "
+            f"{advice.each}, split as the budget table shows."
+        )
 
 
 def _is_new_budget(advice: Advice) -> bool:
     return not np.isclose(advice.split.sum(), advice.fit.media.history.mean_spend.sum())
 
 
-def _outlook(advice: Advice) -> str:
+def _expected_gain(advice: Advice) -> str:
     fit, outcome = advice.fit, advice.outcome
     gain, error = fit.model.gain(fit.media.history.mean_spend, advice.split)
     margin = critical_t(fit.options.level, fit.model.freedom) * error
@@ -123,13 +165,13 @@ def _held(advice: Advice) -> Iterator[str]:
     evidence = advice.fit.evidence
     held = [
         name
-        for name, is_told, spend in zip(
-            advice.channels, evidence.is_told, evidence.spend, strict=False
+        for name, is_measured, spend in zip(
+            advice.channels, evidence.is_measured, evidence.spend, strict=False
         )
-        if not is_told and spend > 0
+        if not is_measured and spend > 0
     ]
     if held:
-        stays = "it stays as it is" if len(held) == 1 else "they stay as they are"
+        stays = "it stays at its average" if len(held) == 1 else "they stay at their averages"
         yield f"The data can't tell the effect of {_names(held)}, so {stays}."
 
 
@@ -143,9 +185,11 @@ def _overall(advice: Advice) -> str:
         evidence.measured_spend[-1] < 0.999 * evidence.spend[-1]
     )
     sentence = f"So far, each {spent} spent{scope} has brought about {roas} of {what}"
-    doubted = evidence.contribution[:-1][~np.array(evidence.is_told)].sum()
+    doubted = evidence.contribution[:-1][~np.array(evidence.is_measured)].sum()
     share = doubted / (evidence.contribution[-1] or 1.0)
-    caveat = f", with {share:.0%} of it from channels that can't be told" * bool(0.25 < share < 1)
+    caveat = f", with {share:.0%} of it from channels whose effect is uncertain" * bool(
+        0.25 < share < 1
+    )
     sentence += f" ({low} to {high}{caveat})"
     if margin := fit.options.margin:
         sentence += f"; at a margin of {percent(margin)}, break-even is {_about(money, 1 / margin)}"
@@ -155,7 +199,7 @@ def _overall(advice: Advice) -> str:
 def _overspending(advice: Advice) -> Iterator[str]:
     """The best split of a budget can still be too much to spend."""
     fit, margin = advice.fit, advice.fit.options.margin
-    is_funded = np.array(fit.evidence.is_told) & (advice.split > 0)
+    is_funded = np.array(fit.evidence.is_measured) & (advice.split > 0)
     slopes = fit.model.response.steady_slope(advice.split)[is_funded] * fit.value
     if margin and len(slopes) and slopes.max() * margin < 1:
         yield (

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from sheetfit.core.calendar import DAYS_TO_1904
 from sheetfit.core.text import percent
 from sheetfit.reports import charts
 from sheetfit.reports.page import BLUE, INK, PALE_BLUE, RED, DataColumn, Page
@@ -68,8 +67,11 @@ def _roas(page: Page, advice: Advice, names: DataColumn) -> tuple[Any, str]:
     chart = charts.new_chart(
         page.book, "column", title, has_legend=margin is not None, hidden_legends=[0]
     )
-    fills = [{"fill": {"color": PALE_BLUE if is_told else _GREY}} for is_told in evidence.is_told]
-    charts.add_bars(
+    fills = [
+        {"fill": {"color": PALE_BLUE if is_measured else _GREY}}
+        for is_measured in evidence.is_measured
+    ]
+    charts.add_filled(
         chart, names, bars, PALE_BLUE, points=fills, y_error_bars=charts.intervals(minus, plus)
     )
     break_even = np.full(len(roas), 1 / margin if margin else 0.0)
@@ -86,7 +88,7 @@ def _roas(page: Page, advice: Advice, names: DataColumn) -> tuple[Any, str]:
         chart.combine(line)
     chart.set_x_axis(charts.names_axis())
     # One very wide interval would flatten the rest, so it runs off the top instead.
-    told = np.max(upper[evidence.is_told], initial=0.0)
+    told = np.max(upper[evidence.is_measured], initial=0.0)
     top = np.minimum(upper, 1.5 * max(told, roas.max(), break_even[0]) or np.inf)
     chart.set_y_axis(
         charts.fitted_axis(bars.heading, _PLAIN, lower, top, break_even, 0 * roas, ticks=5)
@@ -99,7 +101,7 @@ def _budget(page: Page, advice: Advice, names: DataColumn) -> tuple[Any, str]:
     title = "Current and recommended budget"
     chart = charts.new_chart(page.book, "column", title)
     for name, values, colour in (("Current", current, _GREY), ("Recommended", advice.split, BLUE)):
-        charts.add_bars(chart, names, page.data_column(name, values, money.number_format), colour)
+        charts.add_filled(chart, names, page.data_column(name, values, money.number_format), colour)
     chart.set_x_axis(charts.names_axis())
     chart.set_y_axis(
         charts.fitted_axis(
@@ -123,12 +125,12 @@ def _curves(page: Page, advice: Advice) -> tuple[Any, str] | None:
         np.linspace(0, 1, CURVE_POINTS) ** 1.5, np.minimum(reach, history.spend.max(axis=0))
     )
     returns, title = response.steady(spend), "Response curves; dashed where the data can't tell"
-    title = title.partition(";")[0] if all(fit.evidence.is_told[c] for c in channels) else title
+    title = title.partition(";")[0] if all(fit.evidence.is_measured[c] for c in channels) else title
     chart = charts.new_chart(page.book, "scatter", title)
     for channel in channels:
         along = page.data_column("Spend", spend[:, channel], money.number_format)
         up = page.data_column(advice.channels[channel], returns[:, channel], outcome.number_format)
-        dash = "solid" if fit.evidence.is_told[channel] else "dash"
+        dash = "solid" if fit.evidence.is_measured[channel] else "dash"
         charts.add_line(
             chart,
             up.heading,
@@ -138,17 +140,17 @@ def _curves(page: Page, advice: Advice) -> tuple[Any, str] | None:
             width=2,
             dash_type=dash,
         )
-    today = page.data_column("Today's spend", history.mean_spend[channels], money.number_format)
+    average = page.data_column("Average spend", history.mean_spend[channels], money.number_format)
     there = page.data_column(
         "Its return", response.steady(history.mean_spend)[channels], outcome.number_format
     )
-    charts.add_points(chart, "Today", today.values, there.values, 100, INK)
+    charts.add_points(chart, "Average", average.values, there.values, 100, INK)
     label = page.data_column(f"{outcome.name} added", [], "@").heading
     chart.set_x_axis(
         charts.fitted_axis(f"Steady spend {advice.each}", money, spend[:, channels], ticks=5)
     )
     chart.set_y_axis(charts.fitted_axis(label, outcome, returns, ticks=5))
-    return chart, "Line chart of each channel's response to spend, with today's spend marked"
+    return chart, "Line chart of each channel's response to spend, with its average marked"
 
 
 def _split_over_time(page: Page, advice: Advice) -> tuple[Any, str]:
@@ -161,8 +163,9 @@ def _split_over_time(page: Page, advice: Advice) -> tuple[Any, str]:
     else:
         shown, is_count = np.arange(len(rows))[::step], media.dates.are_numbered
         days = media.dates.days[media.sources[rows[shown]]]
-        shift = DAYS_TO_1904 * (media.data.date1904 and not is_count)
-        along = page.data_column("Date", days - shift, "0" if is_count else "yyyy-mm-dd")
+        along = page.data_column(
+            "Date", media.dates.as_serials(days), "0" if is_count else "yyyy-mm-dd"
+        )
 
     title = "Baseline and channels" + " over time" * (media.dates is not None)
     chart = charts.new_chart(page.book, "area", title, subtype="stacked")
@@ -172,7 +175,7 @@ def _split_over_time(page: Page, advice: Advice) -> tuple[Any, str]:
         for c in np.flatnonzero(model.varies).tolist()
     ]
     for name, values, colour in layers:
-        charts.add_bars(
+        charts.add_filled(
             chart, along, page.data_column(name, values[shown], outcome.number_format), colour
         )
     line, real = (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sheetfit.cells.options import options_text
+from sheetfit.cells.option_text import options_text
 from sheetfit.core.text import counted, listed
 from sheetfit.formulas.media_fitting import MediaFit
 from sheetfit.reports import row_counts
@@ -16,14 +16,18 @@ NOT_AN_EXPERIMENT = (
     "This is evidence from history, not from an experiment; try a large change in steps."
 )
 STEADY = (
-    "Current spend, and Today, are averages over all the rows. The budget compares spends that are "
-    "kept up steadily, within the range seen; ROAS is for the spend as it fell, in bursts or not."
+    "The budget's changes are from the average of all the rows, which LR_BUDGET calls Current. It "
+    "compares spends that are kept up steadily, within the range seen; ROAS is for the spend as it "
+    "fell, in bursts or not."
 )
 
 
 def notes(advice: Advice) -> list[str]:
     fit = advice.fit
-    return [NOT_AN_EXPERIMENT, _holdout_note(advice), STEADY, _model_note(fit), *_caveats(fit)]
+    history = fit.media.history
+    recent = f" Recent is the mean of the last {history.recent_count} {history.unit}s."
+    steady = STEADY + recent * (history.calendar is not None)
+    return [NOT_AN_EXPERIMENT, _holdout_note(advice), steady, _model_note(fit), *_caveats(fit)]
 
 
 def _holdout_note(advice: Advice) -> str:

@@ -6,16 +6,15 @@ from collections.abc import Mapping
 import numpy as np
 
 from sheetfit.core.text import percent
-from sheetfit.formulas.budgets import budget_table
 from sheetfit.formulas.catalog import Table
-from sheetfit.formulas.roi import TOTAL, roi_table
+from sheetfit.formulas.roi import TOTAL
 from sheetfit.reports.page import FAINT, HEADING, INK, RULED, Page
 from sheetfit.reports.quantities import Quantity, decimals_for, plain_format
-from sheetfit.reports.roi.advice import Advice
+from sheetfit.reports.roi.advice import RECENT, Advice
 
 
 def add_roi_table(page: Page, advice: Advice) -> None:
-    fit, table = advice.fit, roi_table(advice.fit)
+    fit, table = advice.fit, advice.returns
     ratio, level = _ratio_format(advice), percent(fit.options.level)
     formats = {
         "Spend": _amount_format(advice.money, float(fit.evidence.spend[-1])),
@@ -40,7 +39,9 @@ def add_roi_table(page: Page, advice: Advice) -> None:
 def add_budget_table(page: Page, advice: Advice) -> None:
     spend = _amount_format(advice.money, float(advice.split.sum()))
     returns = float(advice.fit.model.response.steady(advice.split).sum())
-    formats = dict.fromkeys(("Current", "Recommended", "Change"), spend)
+    formats = dict.fromkeys(
+        [*[RECENT] * (RECENT in advice.budget[0]), "Current", "Recommended", "Change"], spend
+    )
     formats |= {
         "Contribution": _amount_format(advice.outcome, returns),
         "Marginal ROAS": _ratio_format(advice),
@@ -48,9 +49,9 @@ def add_budget_table(page: Page, advice: Advice) -> None:
     _add_table(
         page,
         advice,
-        budget_table(advice.fit, advice.split),
+        advice.budget,
         formats,
-        {"Channel": f"Steady spend {advice.each}"},
+        {"Channel": f"Steady spend {advice.each}", "Current": "Average"},
     )
 
 
@@ -62,10 +63,12 @@ def _add_table(
     page.table_row([renamed.get(name, name) for name in ("Channel", *formats)], **HEADING)
     # Grey where the data can't tell, so that a large ROAS there isn't taken at its word.
     looks: list[dict[str, object]] = [
-        {} if is_told else {"font_color": FAINT} for is_told in advice.fit.evidence.is_told
+        {} if is_measured else {"font_color": FAINT}
+        for is_measured in advice.fit.evidence.is_measured
     ]
-    is_total_told = advice.fit.evidence.statuses[-1] in ("clear", "negligible")
-    looks.append({"bold": True, "font_color": INK if is_total_told else FAINT})
+    looks.append(
+        {"bold": True, "font_color": INK if advice.fit.evidence.is_total_measured else FAINT}
+    )
     for name, row, look in zip([*advice.channels, TOTAL], rows, looks, strict=True):
         figures = [cell if isinstance(cell := row[c], float) else math.nan for c in shown]
         page.table_row([name, *figures], list(formats.values()), **RULED | look)
