@@ -14,6 +14,8 @@ from sheetfit.core.arrays import Floats
 _PLAIN_NUMBERS = {float, int, np.float64, np.int64}
 # Few enough to stay in the processor's cache, and not to wake the garbage collector.
 _CHUNK_ROWS = 512
+# For a single column, which needs no iterator for each row.
+_CHUNK_CELLS = 4096
 # The most that a short text costs, with what is kept of it once it has been read.
 _BYTES_PER_ODD_CELL = 250
 _ODD = struct.pack("d", np.inf)
@@ -42,11 +44,12 @@ class PackedGrid:
     @classmethod
     def of_column(cls, cells: Sequence[Cell]) -> "PackedGrid":
         """Without making a row of each cell."""
-        grid = cls([cells] if cells else [])
-        if grid.is_wide:
-            grid.height, grid.width, grid.is_wide = grid.width, 1, False
-            return grid
-        return cls(list(zip(cells)))
+        grid = cls([cells[:1]] if cells else [])
+        step = _CHUNK_CELLS
+        rest = (_convert([cells[n : n + step]], grid.odd) for n in range(1, len(cells), step))
+        grid.height, grid.numbers = len(cells), np.hstack([grid.numbers, *rest])
+        grid.numbers.setflags(write=False)
+        return grid
 
     def __hash__(self) -> int:
         return hash(np.bitwise_xor.reduce(self.numbers.view(np.int64), None))
@@ -84,7 +87,7 @@ def _by_column(rows: Grid, odd: list[list[Cell]]) -> Floats:
         for cells, name in zip(odd, rows[0], strict=True):
             cells.append(name)
     is_column = len(odd) == 1
-    step = _CHUNK_ROWS * (8 if is_column else 1)
+    step = _CHUNK_CELLS if is_column else _CHUNK_ROWS
     for start in range(top, len(rows) if odd else 0, step):
         chunk = rows[start : start + step]
         lanes: Grid = [[cell for (cell,) in chunk]] if is_column else [*zip(*chunk, strict=True)]

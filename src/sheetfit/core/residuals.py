@@ -84,7 +84,7 @@ class Residuals:
         """Each residual over its standard error in a fit without that row."""
         internal = self.standardised / np.sqrt(self.slack)
         others = self.freedom - internal**2
-        others[others < 1e-13 * self.freedom] = 0.0
+        others[(others < 1e-13 * self.freedom) | (self.freedom == 1)] = 0.0
         return internal * np.sqrt((self.freedom - 1) / others)
 
     @property

@@ -41,7 +41,7 @@ class Page:
         self._styles: dict[frozenset[tuple[str, object]], Any] = {}
         self._column_pixels = column_pixels
         self._next_row, self._data_column = BODY_ROW, DATA
-        self._pixels_down = 0
+        self._pixels_down, self.finding = 0, ""
         self._chart_rows: list[int] = []
 
     def style(self, **properties: object) -> Any:
@@ -61,6 +61,7 @@ class Page:
 
     def heading(self, title: str, finding: str, source: str) -> None:
         """Lay out the frame, with these three lines at its top."""
+        self.finding = finding
         self.sheet.hide_gridlines(2)
         for column, pixels in enumerate(self._column_pixels):
             self.sheet.set_column_pixels(column, column, pixels)

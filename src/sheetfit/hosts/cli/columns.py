@@ -68,9 +68,7 @@ class Columns:
             return spelt(PackedRange(tuple(areas), False, sheet.spelling), self.options)
 
         labels = (
-            {}
-            if self.options.totals == "keep"
-            else labelled_rows(sheet, self.table, dates, max(cells, default=0))
+            {} if self.options.totals == "keep" else labelled_rows(sheet, self.table, dates, cells)
         )
         labels = {
             row: label

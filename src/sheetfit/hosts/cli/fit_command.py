@@ -56,11 +56,13 @@ def run_fit(arguments: argparse.Namespace, progress: Progress) -> str:
         source_line(arguments.file, sheet),
     )
     progress.stage("Writing the report")
-    write_report(
+    page = write_report(
         report, lambda book: add_fit_report(book, fit, kind, source, new_x, estimates=predictions)
     )
     notes = [*_hints(arguments, columns, fit, [y, *xs]), *caveats(fit)]
-    return (as_json if arguments.json else as_text)(fit, predictions, notes, report)
+    if arguments.json:
+        return as_json(fit, predictions, notes, report)
+    return as_text(fit, page.finding, predictions, notes, report)
 
 
 def _hints(

@@ -11,15 +11,15 @@ from sheetfit.formulas.checks import advice
 from sheetfit.formulas.fitting import Fit
 from sheetfit.hosts.cli.terminal import aligned, printable
 from sheetfit.reports import wording
-from sheetfit.reports.effects import find_effects
 from sheetfit.reports.estimates import Estimate, estimate_sentence
-from sheetfit.reports.findings import finding
 from sheetfit.reports.results import term_figures
 
 _DIGITS = {"Estimate": 9, "t": 4, "p": 3, "VIF": 3}
 
 
-def as_text(fit: Fit, predictions: Sequence[Estimate], notes: Sequence[str], report: Path) -> str:
+def as_text(
+    fit: Fit, finding: str, predictions: Sequence[Estimate], notes: Sequence[str], report: Path
+) -> str:
     model = fit.model
     columns = [
         [heading, *(_number(value, _DIGITS.get(heading, 6)) for value in values)]
@@ -36,7 +36,7 @@ def as_text(fit: Fit, predictions: Sequence[Estimate], notes: Sequence[str], rep
         "",
         *(estimate_sentence(fit, prediction) for prediction in predictions),
         *[""] * bool(predictions),
-        finding(fit, find_effects(fit)),
+        finding,
         "",
         *aligned(list(zip(["Term", *model.terms], *columns, strict=True))),
         "",

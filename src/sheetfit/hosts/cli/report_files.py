@@ -9,7 +9,7 @@ from typing import Any
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.hosts.cli.sheets import Sheet
 from sheetfit.hosts.saving import save_for_user
-from sheetfit.reports.page import workbook_in_memory
+from sheetfit.reports.page import Page, workbook_in_memory
 
 
 def report_path(sources: Sequence[Path], named: Path | None, command: str) -> Path:
@@ -31,8 +31,9 @@ def source_line(path: Path, sheet: Sheet) -> str:
     return f"Source: {path.name}" + (f", sheet {sheet.name}" if sheet.name else "")
 
 
-def write_report(path: Path, add_sheet: Callable[[Any], object]) -> None:
+def write_report(path: Path, add_sheet: Callable[[Any], Page]) -> Page:
     content = io.BytesIO()
     with workbook_in_memory(content) as book:
-        add_sheet(book)
+        page = add_sheet(book)
     save_for_user(path, content.getvalue(), "close it, or use another -o")
+    return page

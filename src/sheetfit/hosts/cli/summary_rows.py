@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import compress
 
 import numpy as np
@@ -27,18 +27,28 @@ _FOOTER_ROWS, _LABEL_COLUMNS, _ROWS_SET_APART = 30, 5, 5
 
 
 def labelled_rows(
-    sheet: Sheet, table: Table, dates: Collection[int], last_fitted: int
+    sheet: Sheet, table: Table, dates: Collection[int], fitted: Mapping[int, list[Cell]]
 ) -> dict[int, str]:
-    """From the first few columns of labels or dates, and the foot of all the others."""
+    """From the first few columns of labels or dates, and the foot of all the others.
+
+    `fitted` has the columns that have been read already, from the table's top.
+    """
     headed = [index for index in range(sheet.width) if table.names[index] or index in table.numeric]
     labelling = [index for index in headed if index not in table.numeric or index in dates]
     whole = {*headed[:1], *labelling[:_LABEL_COLUMNS], 0}
     # Beyond a gap stands another table, whose totals are its own.
-    gap = next((i for i in range(last_fitted, sheet.width) if i not in headed), sheet.width - 1)
+    gap = next(
+        (i for i in range(max(fitted, default=0), sheet.width) if i not in headed), sheet.width - 1
+    )
     found: dict[int, str] = {}
     for index in range(gap + 1):
         start = max(table.first_row, 0 if index in whole else sheet.height - _FOOTER_ROWS)
-        cells = sheet.column(index, slice(start, None))
+        is_read = index in fitted
+        cells = (
+            fitted[index][start - table.top :]
+            if is_read
+            else sheet.column(index, slice(start, None))
+        )
         counts = Counter([cell for cell in cells if type(cell) is str])
         labels = {
             label

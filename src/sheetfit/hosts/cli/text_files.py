@@ -77,8 +77,11 @@ class TextSheet:
         is_doubtful = DOTTED_MONTH.search(body[:5000]) if self._decimal else "." in body
         if not is_doubtful and _PLAIN[self._decimal or "point"].fullmatch(body):
             texts = body.replace(",", ".").split("\n") if "," in body else fields[top:]
+            has_blanks = "\n\n" in f"\n{body}\n"
             with suppress(ValueError):
-                numbers = [float(text) if text else None for text in texts]
+                numbers = (
+                    [float(t) if t else None for t in texts] if has_blanks else [*map(float, texts)]
+                )
                 if len(numbers) == len(fields) - top:
                     return [*map(as_cell, fields[:top]), *numbers]
         return list(map(as_cell, fields))
