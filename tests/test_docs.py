@@ -26,16 +26,14 @@ def test_the_python_examples_run():
     assert (results.failed, results.attempted > 0) == (0, True)
 
 
-def test_the_readme_command_runs(tmp_path, monkeypatch):
-    (command,) = re.findall(r"^uv run sheetfit (.*)", PAGES[0].read_text("utf-8"), re.MULTILINE)
-    monkeypatch.chdir(ROOT)
-    assert main([*shlex.split(command), "-o", str(tmp_path / "report.xlsx")]) == 0
-
-
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if "://" not in link and not (page.parent / link).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists()
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
 
 
 def table_in(text):
@@ -68,11 +66,14 @@ def test_each_example_in_the_reference_runs_in_the_add_in(name, excel):
     ] == [cell.replace("#N/A", "Error 2042") for cell in expected]
 
 
-def test_the_examples_of_commands_run(tmp_path, monkeypatch):
-    page = (ROOT / "docs/command-line.md").read_text("utf-8")
-    commands = re.findall(r"^uv run sheetfit (.*)", page, re.MULTILINE)
+COMMANDS = [
+    command
+    for page in PAGES
+    for command in re.findall(r"^uv run sheetfit (.*)", page.read_text("utf-8"), re.MULTILINE)
+]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_in_the_docs_runs(command, tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
-    assert [main([*shlex.split(c), "-o", str(tmp_path / "report.xlsx")]) for c in commands] == [
-        0,
-        0,
-    ]
+    assert main([*shlex.split(command), "-o", str(tmp_path / "report.xlsx")]) == 0

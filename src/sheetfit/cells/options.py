@@ -102,7 +102,9 @@ def _parse_names(text: str) -> str:
 
 
 def _parse_whole(text: str) -> int:
-    return int(re.sub(r"[.,](?=\d{3}\b)", "", name_key(text)))
+    digits = name_key(text)
+    is_grouped = re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", digits)
+    return int(re.sub("[.,]", "", digits) if is_grouped else digits)
 
 
 OPTIONS = {

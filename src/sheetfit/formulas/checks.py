@@ -42,7 +42,7 @@ _ADVICE = {
     "the largest, at {row}, and see LR_RESIDUALS for others.",
     "equal": "The size of the misses shows no clear pattern.",
     "unequal": "The size of the misses changes with {x}, so intervals and p-values are off; "
-    "add errors=hc3, which mends the estimates but not prediction intervals{or_log}.",
+    "add errors=hc3, which mends all but prediction intervals{or_log}.",
     "unequal but robust": "The size of the misses changes with {x}; errors={errors} allows for "
     "that in the estimates, though not in prediction intervals.",
     "independent": "One row's miss says little about the next.",

@@ -65,6 +65,20 @@ def test_weights_can_be_named_by_letter(run, header):
     assert f"{slope:.9g}" in run("fit", [*header, *rows], "--y", "B", "--x", "A", "--weights", "C")
 
 
+def test_weights_may_stand_first_among_the_x(run):
+    rows = [(1 + size % 4, size, price) for size, _, price in HOMES]
+    weights, size, price = np.array(rows, float).T
+    columns = ("--y", "Price", "--x", "W", "--x", "Size", "--weights", "W")
+    output = run("fit", [("W", "Size", "Price"), *rows], *columns)
+    assert f"{np.polyfit(size, price, 1, w=np.sqrt(weights))[0]:.9g}" in output
+
+
+def test_a_narrow_interval_keeps_its_digits(run):
+    weights = [12000.2, 12000.4, 12000.5, 12000.8, 12000.9, 12001.2]
+    output = run("fit", [("Batch", "Weight"), *enumerate(weights, 1)], "--predict", "4.5")
+    assert f": {np.polyval(np.polyfit(range(1, 7), weights, 1), 4.5):,.2f} (95%" in output
+
+
 def test_two_prices_are_warned_of_before_anything_else(run):
     walks = 100 + np.random.default_rng(3).normal(0.2, 1, (200, 2)).cumsum(axis=0)
     lines = run("fit", [("SPY", "ACME"), *walks.tolist()]).splitlines()

@@ -43,8 +43,10 @@ def run_fit(arguments: argparse.Namespace, progress: Progress) -> str:
     y, xs = choose_columns(columns, arguments.y, arguments.x, options)
     if options.weights is not None:
         # The file's name for it, such as a letter, may mean nothing within known_x.
-        has_header = columns.table.names[xs[-1]] and columns.names.count(columns.names[xs[-1]]) == 1
-        options = replace(options, weights=columns.names[xs[-1]] if has_header else f"#{len(xs)}")
+        ((column,),) = columns.find([options.weights])
+        name = columns.table.names[column]
+        is_distinct = name and columns.names.count(name) == 1
+        options = replace(options, weights=name if is_distinct else f"#{xs.index(column) + 1}")
     known_y, known_x = columns.ranges([y], xs)
     progress.stage("Fitting")
     fit = fit_cells(known_y, known_x, options)
@@ -75,7 +77,8 @@ def _hints(
     if not arguments.x:
         if unused := [n for i, n in enumerate(columns.table.names) if n and i not in used]:
             yield f"Columns not used: {', '.join(unused)}. To use one, name each x with --x."
-        if codes := [p.name for p in data.predictors if _IDENTIFIER.search(p.name)]:
+        numeric = [p.name for p in data.predictors if p.categories is None]
+        if codes := list(filter(_IDENTIFIER.search, numeric)):
             yield f"Fitted as numbers, though they may be IDs: {', '.join(codes)}."
     if not arguments.predict and np.isnan(data.y[-1]) and not np.isnan(data.rows.x[-1]).any():
         yield f"For an estimate of the last row's {data.y_name}, give its x to --predict."

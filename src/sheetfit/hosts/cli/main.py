@@ -18,7 +18,7 @@ from sheetfit.hosts.threads import use_one_thread
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         if message.startswith("unrecognized arguments") and ": -" not in message:
-            message += "; put quotes around a name with spaces, and --x before each x"
+            message += "; quote a name that has spaces, and give each value its own flag"
         self.exit(2, f"{self.prog}: {printable(message)}; see {self.prog} --help\n")
 
 

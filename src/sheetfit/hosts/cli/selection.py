@@ -11,7 +11,7 @@ from sheetfit.hosts.cli.columns import Columns, too_few_columns
 def choose_columns(
     columns: Columns, y_name: str | None, x_names: Sequence[str], options: Options
 ) -> tuple[int, list[int]]:
-    """x ends with any column of weights."""
+    """x includes any column of weights."""
     if len(columns.table.numeric) < 2 and not x_names:
         raise too_few_columns(columns.table)
     ys, xs = columns.find([] if y_name is None else [y_name], x_names)

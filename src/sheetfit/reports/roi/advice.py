@@ -103,11 +103,12 @@ def _recommendation(advice: Advice) -> Iterator[str]:
         yield f"There is no change to recommend in the average split of {average}: {why}."
     elif _has_moved(advice):
         # A change from an average that is long past would be no instruction at all.
-        levels = [
-            f"{_about(advice.money, split[c])} on {advice.channels[c]}" for c in (-split).argsort()
-        ]
+        by_move = (-abs(split - fit.media.history.recent_spend)).argsort(kind="stable")
+        levels = [f"{_about(advice.money, split[c])} on {advice.channels[c]}" for c in by_move]
+        if len(levels) > _MOST_NAMES + 1:
+            levels[_MOST_NAMES:] = ["the rest as in the budget table"]
         budget = f"{_about(advice.money, split.sum())} {advice.each}"
-        yield f"The best steady split of {budget} is {_names(levels)}."
+        yield f"The best steady split of {budget} is {listed(levels)}."
         yield _expected_gain(advice).replace("That", f"Against the average of {average}, that", 1)
     elif _is_new_budget(advice):
         budget = _about(advice.money, split.sum())

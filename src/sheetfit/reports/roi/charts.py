@@ -98,9 +98,9 @@ def _roas(page: Page, advice: Advice, names: DataColumn) -> tuple[Any, str]:
 
 def _budget(page: Page, advice: Advice, names: DataColumn) -> tuple[Any, str]:
     money, current = advice.money, advice.fit.media.history.mean_spend
-    title = "Current and recommended budget"
+    title = "Average and recommended budget"
     chart = charts.new_chart(page.book, "column", title)
-    for name, values, colour in (("Current", current, _GREY), ("Recommended", advice.split, BLUE)):
+    for name, values, colour in (("Average", current, _GREY), ("Recommended", advice.split, BLUE)):
         charts.add_filled(chart, names, page.data_column(name, values, money.number_format), colour)
     chart.set_x_axis(charts.names_axis())
     chart.set_y_axis(

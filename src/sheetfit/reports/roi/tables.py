@@ -51,7 +51,7 @@ def add_budget_table(page: Page, advice: Advice) -> None:
         advice,
         advice.budget,
         formats,
-        {"Channel": f"Steady spend {advice.each}", "Current": "Average"},
+        {"Channel": f"Steady spend {advice.each}", "Current": "Average", "Change": "From average"},
     )
 
 
