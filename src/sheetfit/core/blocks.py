@@ -98,5 +98,6 @@ class Indicators:
         return values
 
     def fill(self, x: Floats, out: Floats) -> None:
-        np.equal(x, np.array(self.codes)[:, None], out=out)
-        out[:, ~np.isin(x, self.seen)] = np.nan
+        matches = x == np.array(self.seen)[:, None]
+        out[:] = matches[self.has_baseline :]
+        out[:, ~np.logical_or.reduce(matches)] = np.nan

@@ -14,6 +14,8 @@ from sheetfit.core.rounding import two_product
 BLOCK_ROWS = 4096
 # BLAS multiplies a long, narrow block faster by one row at a time than by the whole of itself.
 NARROW_COLUMNS = 40
+# A block of this many columns fills the cache, so a narrower one can be longer.
+_CACHED_COLUMNS = 20
 DIGIT_BITS = 20
 DIGITS = 5
 
@@ -26,19 +28,19 @@ def float_products(
     y: Floats, x: Floats, weights: Floats | None, origin: Floats, combinations: Floats | None = None
 ) -> Floats:
     """The upper triangle, for the columns themselves or for those combinations of them."""
-    total: Any = None
+    total = np.zeros((len(origin), len(origin)))
     for rows, block in _blocks(y, x, origin):
         if weights is not None:
             block *= np.sqrt(weights[rows])
-        products = _products(block if combinations is None else combinations @ block)
-        total = products if total is None else total + products
-    return total  # type: ignore[no-any-return]
+        total += _products(block if combinations is None else combinations @ block)
+    return total
 
 
 def _products(block: Floats) -> Floats:
     size, rows = block.shape
     if size > NARROW_COLUMNS or rows < BLOCK_ROWS:
-        return block.dot(block.T)  # type: ignore[no-any-return]
+        products: Floats = block.dot(block.T)
+        return products
     lower = np.zeros((size, size))
     for stop, row in enumerate(block, 1):
         np.matmul(block[:stop], row, out=lower[stop - 1, :stop])
@@ -98,7 +100,7 @@ def exact_products(
 
 def _blocks(y: Floats, x: Floats, origin: Floats, step: int = 0) -> Iterator[tuple[slice, Floats]]:
     """The shifted columns, one to a row, in a buffer that the caller may overwrite."""
-    step = step or BLOCK_ROWS * max(1, 20 // len(origin))
+    step = step or BLOCK_ROWS * max(1, _CACHED_COLUMNS // len(origin))
     buffer, x_origin = np.empty((len(origin), min(step, len(y)))), origin[1:-1, None]
     for start in range(0, len(y), step):
         rows = slice(start, start + step)

@@ -38,15 +38,19 @@ class Sample:
     @property
     def shares(self) -> Floats:
         """The weights, scaled to sum to 1."""
-        weights = np.ones(len(self.y)) if self.weights is None else self.weights
-        relative: Floats = weights / weights.max()
+        if self.weights is None:
+            return np.full(len(self.y), 1 / len(self.y))
+        relative: Floats = self.weights / self.weights.max()
         return relative / float(relative.sum())
 
     def is_measure(self, column: int) -> bool:
         """Whether powers and logs apply, as they don't to categories and 0/1 flags."""
         values = self.x[:, column]
-        is_numeric = self.predictors[column].categories is None
-        return is_numeric and not ((values == 0) | (values == 1)).all()
+        if self.predictors[column].categories is not None:
+            return False
+        return (
+            values[:1].tolist() not in ([], [0], [1]) or not ((values == 0) | (values == 1)).all()
+        )
 
     def take(self, rows: Indexes) -> "Sample":
         """Each column of x stays in one piece in memory, as the solvers read it."""

@@ -4,12 +4,12 @@ import sys
 from pathlib import Path
 
 from sheetfit.hosts.calc.checks import calc_findings
-from sheetfit.hosts.findings import Finding
+from sheetfit.hosts.diagnosis import Diagnosis
 
 NOT_TESTED = "Excel itself was not tested: these checks cover the files and settings it relies on."
 
 
-def excel_findings(is_called_by_addin: bool = False) -> list[Finding]:
+def excel_findings(is_called_by_addin: bool = False) -> list[Diagnosis]:
     if sys.platform != "win32":
         return []
     from sheetfit.hosts.excel.checks import check_chain
@@ -22,7 +22,7 @@ def examine(calc_only: bool, profile: Path | None) -> tuple[list[str], bool]:
     in_calc = calc_findings(profile)
     in_excel = [] if calc_only else excel_findings()
     findings = [*in_excel, *in_calc] or [
-        Finding(False, "SheetFit is not installed in LibreOffice; run: sheetfit install --calc")
+        Diagnosis(False, "SheetFit is not installed in LibreOffice; run: sheetfit install --calc")
     ]
     lines = [f"{'OK' if well else 'Problem':8}{text}" for well, text in findings]
     closing = NOT_TESTED if in_excel else "Neither Calc nor Excel itself was tested."

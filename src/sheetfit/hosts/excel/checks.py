@@ -8,32 +8,32 @@ from pathlib import Path
 
 from pyopenvba import ExcelFile, PyOpenVBAError
 
+from sheetfit.hosts.diagnosis import Diagnosis
 from sheetfit.hosts.errors import SetupError
 from sheetfit.hosts.excel import registry
 from sheetfit.hosts.excel.installation import addin_policies, startup_addin
 from sheetfit.hosts.excel.launch import PROGRAM, from_setting
 from sheetfit.hosts.excel.policies import macro_rule
 from sheetfit.hosts.excel.probe import slope_through_dll
-from sheetfit.hosts.findings import Finding
 
 _AGAIN = "run install.ps1 again"
 
 
-def check_chain(is_called_by_addin: bool) -> Iterator[Finding]:
+def check_chain(is_called_by_addin: bool) -> Iterator[Diagnosis]:
     """A broken link ends the chain. Policies are read whatever the state of the rest."""
     try:
         for text in _links(is_called_by_addin):
-            yield Finding(True, text)
+            yield Diagnosis(True, text)
     except SetupError as error:
-        yield Finding(False, str(error))
+        yield Diagnosis(False, str(error))
     problems = addin_policies()
-    yield from (Finding(False, problem) for problem in problems)
+    yield from (Diagnosis(False, problem) for problem in problems)
     if not problems:
-        yield Finding(True, "No Office or Defender policy was found that blocks SheetFit.")
+        yield Diagnosis(True, "No Office or Defender policy was found that blocks SheetFit.")
     if rule := macro_rule():
-        yield Finding(True, f"Excel runs {rule} outside trusted locations, so keep XLSTART one.")
+        yield Diagnosis(True, f"Excel runs {rule} outside trusted locations, so keep XLSTART one.")
     if registry.waiting():
-        yield Finding(True, "An upgrade is waiting for Excel to close.")
+        yield Diagnosis(True, "An upgrade is waiting for Excel to close.")
 
 
 def _links(is_called_by_addin: bool) -> Iterator[str]:
