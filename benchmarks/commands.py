@@ -1,5 +1,6 @@
 """The `sheetfit` command, from its start to its end."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -11,11 +12,13 @@ from benchmarks import samples
 from benchmarks.timing import HEADING, Contender, compare
 
 _SCRIPT = Path(__file__).parent / "peers" / "script.py"
+# So that the round to warm up compiles both sides' libraries, as pip would have.
+_WITH_BYTECODE = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
 
 
 def _python(*arguments: str | Path) -> Contender:
     return lambda path: subprocess.run(
-        [sys.executable, *arguments, path], check=True, capture_output=True
+        [sys.executable, *arguments, path], check=True, capture_output=True, env=_WITH_BYTECODE
     )
 
 
