@@ -64,6 +64,8 @@ class Design:
 
     def term_values(self, x: Floats) -> Floats:
         """The terms as they are named, one to a row, with plain powers."""
+        if self.is_plain:
+            return x.T
         return np.concatenate([b.term_values(v) for b, v in zip(self.blocks, x.T, strict=True)])
 
     def centred_at(self, values: Floats) -> "Design":

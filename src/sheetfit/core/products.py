@@ -15,7 +15,7 @@ BLOCK_ROWS = 4096
 # BLAS multiplies a long, narrow block faster by one row at a time than by the whole of itself.
 NARROW_COLUMNS = 40
 # A block of this many columns fills the cache, so a narrower one can be longer.
-_CACHED_COLUMNS = 20
+_CACHED_COLUMNS = 28
 DIGIT_BITS = 20
 DIGITS = 5
 
@@ -43,7 +43,7 @@ def _products(block: Floats) -> Floats:
         return products
     lower = np.zeros((size, size))
     for stop, row in enumerate(block, 1):
-        np.matmul(block[:stop], row, out=lower[stop - 1, :stop])
+        block[:stop].dot(row, lower[stop - 1, :stop])
     return lower.T
 
 

@@ -55,7 +55,11 @@ class Sample:
     def take(self, rows: Indexes) -> "Sample":
         """Each column of x stays in one piece in memory, as the solvers read it."""
         weights = None if self.weights is None else self.weights.take(rows)
-        return replace(self, y=self.y.take(rows), x=self.x.T.take(rows, axis=1).T, weights=weights)
+        columns = np.empty((self.x.shape[1], len(rows)))
+        # One by one, as numpy would first copy the whole of a matrix that is a view.
+        for column, out in zip(self.x.T, columns, strict=True):
+            out[:] = column[rows]
+        return Sample(self.y.take(rows), columns.T, weights, self.y_name, self.predictors)
 
     def without(self, column: int) -> "Sample":
         others = self.predictors[:column] + self.predictors[column + 1 :]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
@@ -14,7 +15,10 @@ def equation(fit: Fit, tolerance: float, times: str = "*", names: Sequence[str] 
     """Use the fewest digits that keep predictions within `tolerance` of the spread of y."""
     model, design = fit.model, fit.model.design
     y_name, *x_names = names or (fit.data.y_name, *model.predictors)
-    blocks = [replace(b, name=name) for b, name in zip(design.blocks, x_names, strict=True)]
+    blocks = [
+        b if b.name == name else replace(b, name=name)
+        for b, name in zip(design.blocks, x_names, strict=True)
+    ]
     y = fit.residuals.y
     spread = float(np.ptp(y))
     allowed = tolerance * (spread or abs(y[0]))
@@ -57,11 +61,13 @@ def _labels(block: Powers | Indicators, is_centred: bool, times: str) -> list[st
 def _fewest_digits(values: Floats, reach: Floats, allowed: float, spread: float) -> Floats:
     # A term that is zero but for float64's rounding would only alarm the reader.
     exact = np.where(abs(values) * reach < 1e-14 * spread, 0.0, values)
+    terms = list(zip(exact.tolist(), reach.tolist(), strict=True))
     for digits in range(3, 18):
-        rounded = np.array([_rounded(value, digits) for value in exact.tolist()])
-        if abs(rounded - exact) @ reach <= allowed:
+        # Most tries fail on their first term.
+        misses = accumulate(abs(_rounded(value, digits) - value) * size for value, size in terms)
+        if all(miss <= allowed for miss in misses):
             break
-    return rounded
+    return np.array([_rounded(value, digits) for value, _ in terms])
 
 
 def _rounded(value: float, digits: int) -> float:

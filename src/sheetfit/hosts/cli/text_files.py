@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
-from operator import itemgetter
 
 import charset_normalizer
 
@@ -17,6 +16,7 @@ from sheetfit.cells.ranges import Cell
 from sheetfit.cells.spelling import spelling_of_file
 from sheetfit.cells.tables import SAMPLE_ROWS
 from sheetfit.cells.text import looks_numeric
+from sheetfit.hosts.cli.fields import Fields, unreadable_row
 from sheetfit.hosts.cli.sheets import require_within_limits
 
 # In order of trust: commas also occur inside numbers and titles.
@@ -46,32 +46,24 @@ class TextSheet:
                 VALUE,
                 f"{file_name} is not a table of text; open it in Excel, and save it as .xlsx.",
             )
-        self._rows: list[list[str]] = []
         try:
             # Excel's own way to name the separator.
             named = re.match(r'"?sep=(.)"?[\r\n]', text)
             mark = named[1] if named else max(SEPARATORS, key=lambda m: _rows_split_alike(text, m))
-            lines = max(text.count("\n"), text.count("\r"))
-            require_within_limits(file_name, lines, 1, text.count(mark) + lines)
-            self._rows.extend(_reader(text, mark, strict=True))
         except csv.Error as error:
-            raise RefusalError(
-                VALUE,
-                f"Row {len(self._rows) + 1} of {file_name} can't be read as CSV ({error}); "
-                "check its quotation marks.",
-            ) from None
-        self.height, self.width = len(self._rows), max(map(len, self._rows), default=0)
-        require_within_limits(file_name, self.height, self.width, self.height * self.width)
-        fields = islice(chain.from_iterable(self._rows[:SAMPLE_ROWS]), 20 * SAMPLE_ROWS)
+            raise unreadable_row(1, file_name, error) from None
+        lines = max(text.count("\n"), text.count("\r"))
+        require_within_limits(file_name, lines, 1, text.count(mark) + lines)
+        self._fields = Fields(_reader(text, mark, strict=True), file_name)
+        self.height, self.width = len(self._fields.row_widths), self._fields.width
+        sample = islice(self._fields.rows(0), SAMPLE_ROWS)
+        fields = islice(chain.from_iterable(sample), 20 * SAMPLE_ROWS)
         self.spelling = spelling_of_file(set(fields), mark)
         self._decimal = told_decimal or self.spelling.file_decimal or ""
 
     def column(self, index: int, rows: slice) -> list[Cell]:
         """A column of plain numbers is converted here, for speed. Any other stays text."""
-        try:
-            fields = list(map(itemgetter(index), self._rows[rows]))
-        except IndexError:
-            fields = [row[index] if index < len(row) else "" for row in self._rows[rows]]
+        fields = self._fields.column(index, rows)
         top = next((n for n, field in enumerate(fields[:SAMPLE_ROWS]) if looks_numeric(field)), 0)
         body = "\n".join(fields[top:])
         is_doubtful = DOTTED_MONTH.search(body[:5000]) if self._decimal else "." in body
@@ -90,17 +82,19 @@ class TextSheet:
         return [""] * self.width
 
     def require_aligned(self, header: int) -> None:
+        row_widths = self._fields.row_widths
         # A lone cell is a title above data that has no header.
-        if len(self._rows[header]) == 1:
-            header = next((n for n in range(header + 1, self.height) if self._rows[n]), header)
-        rows, expected = self._rows[header:], len(self._rows[header])
-        widths = Counter(map(len, rows))
-        if len(widths) == 1:
+        if row_widths[header] == 1:
+            header = next((n for n in range(header + 1, self.height) if row_widths[n]), header)
+        expected = row_widths[header]
+        if row_widths[header:].count(expected) == self.height - header:
             return
+        widths = Counter(row_widths[header:])
         usual = max(expected, widths.most_common(1)[0][0])
-        first = next((row[0] for row in rows[1:] if len(row) == usual and row[0]), "0")
+        below = self._fields.rows(header + 1)
+        first = next((row[0] for row in below if len(row) == usual and row[0]), "0")
         is_labelled = not parse_number(first)
-        for number, row in enumerate(rows, start=header + 1):
+        for number, row in enumerate(self._fields.rows(header), start=header + 1):
             if len(row) == expected:
                 continue
             is_odd_one = len(row) > usual and widths[len(row)] < min(3, widths[usual])
