@@ -26,15 +26,16 @@ class Fields:
             require_within_limits(file_name, height, self.width, height * self.width)
             self._stretches.append(list(map(JOINT.join, zip_longest(*rows, fillvalue=""))))
 
-    def column(self, index: int, rows: slice) -> list[str]:
-        """With "" where a row is too short."""
-        start, stop, _ = rows.indices(len(self.row_widths))
-        first, skipped = divmod(start, _STRETCH_ROWS)
-        fields: list[str] = []
-        for stretch in self._stretches[first : -(-stop // _STRETCH_ROWS)]:
-            fields += stretch[index].split(JOINT) if index < len(stretch) else [""] * _STRETCH_ROWS
-        del fields[:skipped], fields[max(stop - start, 0) :]
-        return fields
+    def column(self, index: int, rows: range) -> str:
+        """The fields with `JOINT` between them, and an empty one where a row is too short."""
+        texts = []
+        for top in range(rows.start - rows.start % _STRETCH_ROWS, rows.stop, _STRETCH_ROWS):
+            stretch = self._stretches[top // _STRETCH_ROWS]
+            text = stretch[index] if index < len(stretch) else JOINT * (_STRETCH_ROWS - 1)
+            if top < rows.start or rows.stop < top + _STRETCH_ROWS:
+                text = JOINT.join(text.split(JOINT)[max(rows.start - top, 0) : rows.stop - top])
+            texts.append(text)
+        return JOINT.join(texts)
 
     def rows(self, start: int) -> Iterator[tuple[str, ...]]:
         """Each as long as it was in the file."""

@@ -9,6 +9,7 @@ from contextlib import suppress
 from itertools import chain, islice
 
 import charset_normalizer
+import numpy as np
 
 from sheetfit.cells.errors import ERROR_NUMBERS, VALUE, CellError, RefusalError
 from sheetfit.cells.number_text import DOTTED_MONTH, parse_number
@@ -16,14 +17,17 @@ from sheetfit.cells.ranges import Cell
 from sheetfit.cells.spelling import spelling_of_file
 from sheetfit.cells.tables import SAMPLE_ROWS
 from sheetfit.cells.text import looks_numeric
-from sheetfit.hosts.cli.fields import Fields, unreadable_row
+from sheetfit.hosts.cli.fields import JOINT, Fields, unreadable_row
 from sheetfit.hosts.cli.sheets import require_within_limits
 
 # In order of trust: commas also occur inside numbers and titles.
 SEPARATORS = "\t;|,"
 # With more code pages to choose from, "Spend £" is taken for Japanese or Polish.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
-_PLAIN = {"point": re.compile(r"[0-9.eE+\- \n]*"), "comma": re.compile(r"[0-9,eE+\- \n]*")}
+_PLAIN = {
+    name: re.compile(rf"[0-9{mark}eE+\- {JOINT}]*")
+    for name, mark in (("point", "."), ("comma", ","))
+}
 _WORDS: dict[str, Cell] = {code: CellError(code) for code in ERROR_NUMBERS} | {"": None}
 _WORDS |= {
     spelt(str(flag)): flag for flag in (True, False) for spelt in (str.upper, str.lower, str.title)
@@ -63,20 +67,20 @@ class TextSheet:
 
     def column(self, index: int, rows: slice) -> list[Cell]:
         """A column of plain numbers is converted here, for speed. Any other stays text."""
-        fields = self._fields.column(index, rows)
-        top = next((n for n, field in enumerate(fields[:SAMPLE_ROWS]) if looks_numeric(field)), 0)
-        body = "\n".join(fields[top:])
-        is_doubtful = DOTTED_MONTH.search(body[:5000]) if self._decimal else "." in body
+        if not (wanted := range(self.height)[rows]):
+            return []
+        text = self._fields.column(index, wanted)
+        sample = text.split(JOINT, SAMPLE_ROWS)[:SAMPLE_ROWS]
+        top = next((n for n, field in enumerate(sample) if looks_numeric(field)), 0)
+        *heading, body = text.split(JOINT, top)
+        has_months = DOTTED_MONTH.search(body[:5000].replace(JOINT, "\n"))
+        is_doubtful = has_months if self._decimal else "." in body
         if not is_doubtful and _PLAIN[self._decimal or "point"].fullmatch(body):
-            texts = body.replace(",", ".").split("\n") if "," in body else fields[top:]
-            has_blanks = "\n\n" in f"\n{body}\n"
             with suppress(ValueError):
-                numbers = (
-                    [float(t) if t else None for t in texts] if has_blanks else [*map(float, texts)]
-                )
-                if len(numbers) == len(fields) - top:
-                    return [*map(as_cell, fields[:top]), *numbers]
-        return list(map(as_cell, fields))
+                numbers = _numbers(body.replace(",", "."))
+                numbers[:0] = map(as_cell, heading)
+                return numbers
+        return list(map(as_cell, text.split(JOINT)))
 
     def number_formats(self, row: int) -> Sequence[str]:
         return [""] * self.width
@@ -116,8 +120,17 @@ def as_cell(field: str) -> Cell:
     return _WORDS.get(text := field.strip(), text)
 
 
+def _numbers(joined: str) -> list[Cell]:
+    if JOINT * 2 in f"{JOINT}{joined}{JOINT}":
+        return [float(field) if field else None for field in joined.split(JOINT)]
+    # Twice as fast, as it makes no string of each field. But it can't read an empty one.
+    numbers: list[Cell] = np.loadtxt([joined], delimiter=JOINT, ndmin=1).tolist()
+    return numbers
+
+
 def _reader(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:
-    lines = io.StringIO(text, newline="")
+    # StringIO would take four bytes for each letter.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
