@@ -16,6 +16,7 @@ from sheetfit.core.media.history import History
 from sheetfit.core.media.model import MediaModel
 from sheetfit.core.media.priors import Priors, priors_for
 from sheetfit.core.media.response import Response
+from sheetfit.core.media.search import least_squares_within
 from sheetfit.core.solution import Solution
 from sheetfit.core.solver import solve
 
@@ -81,8 +82,6 @@ def _unexplained(history: History, response: Response) -> Floats:
 
 def _fit_channels(history: History, priors: Priors, state: _Round) -> Response:
     """The baseline is linear, so it is projected out rather than searched for."""
-    from scipy.optimize import least_squares
-
     rows, free = history.fitted_rows, priors.is_free
     if not free.any():
         return state.response
@@ -123,18 +122,10 @@ def _fit_channels(history: History, priors: Priors, state: _Round) -> Response:
     start, lowest, highest = (
         (values / priors.scales)[free] for values in (state.response.parameters, *priors.bounds)
     )
-    result = least_squares(  # type: ignore[operator]
-        misses,
-        start.clip(lowest, highest),
-        slopes,
-        (lowest, highest),
-        ftol=1e-5,
-        xtol=1e-10,
-        max_nfev=60,
-    )
+    found = least_squares_within(misses, slopes, start, lowest, highest)
     # The search only nears a bound, and a contribution of 0.000001 should read as none.
     near = np.where(priors.is_size, 0.2 / stiffness, 1e-6)[free] / priors.scales[free]
-    return response_at(np.where(result.x - lowest < near, lowest, result.x))
+    return response_at(np.where(found - lowest < near, lowest, found))
 
 
 def _linearised(
