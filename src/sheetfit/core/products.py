@@ -43,7 +43,7 @@ def _products(block: Floats) -> Floats:
         return products
     lower = np.zeros((size, size))
     for stop, row in enumerate(block, 1):
-        block[:stop].dot(row, lower[stop - 1, :stop])
+        block[:stop].dot(row, out=lower[stop - 1, :stop])
     return lower.T
 
 

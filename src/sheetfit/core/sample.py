@@ -59,7 +59,7 @@ class Sample:
         # One by one, as numpy would first copy the whole of a matrix that is a view.
         for column, out in zip(self.x.T, columns, strict=True):
             out[:] = column[rows]
-        return Sample(self.y.take(rows), columns.T, weights, self.y_name, self.predictors)
+        return replace(self, y=self.y.take(rows), x=columns.T, weights=weights)
 
     def without(self, column: int) -> "Sample":
         others = self.predictors[:column] + self.predictors[column + 1 :]

@@ -15,10 +15,7 @@ def equation(fit: Fit, tolerance: float, times: str = "*", names: Sequence[str] 
     """Use the fewest digits that keep predictions within `tolerance` of the spread of y."""
     model, design = fit.model, fit.model.design
     y_name, *x_names = names or (fit.data.y_name, *model.predictors)
-    blocks = [
-        b if b.name == name else replace(b, name=name)
-        for b, name in zip(design.blocks, x_names, strict=True)
-    ]
+    blocks = [replace(b, name=name) for b, name in zip(design.blocks, x_names, strict=True)]
     y = fit.residuals.y
     spread = float(np.ptp(y))
     allowed = tolerance * (spread or abs(y[0]))

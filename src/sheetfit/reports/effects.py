@@ -174,8 +174,7 @@ def _line_effect(fit: Fit, column: int, block: Powers) -> Effect:
 def _marks(values: Floats, count: int) -> list[float]:
     """Low, middle and high values, from the 10th to the 90th percentile, in few digits."""
     shares = np.linspace(0.1, 0.9, count)
-    # Sorting is the quicker way to a quantile, where the processor can do it in bulk.
-    marks = np.unique(np.sort(values)[np.rint(shares * (len(values) - 1)).astype(int)])
+    marks = np.unique(np.quantile(values, shares, method="nearest"))
     if len(marks) < count:
         # Most rows share one value, as a channel that seldom spends does.
         others = values[values != marks[0]]

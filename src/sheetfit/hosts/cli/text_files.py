@@ -90,10 +90,9 @@ class TextSheet:
         # A lone cell is a title above data that has no header.
         if row_widths[header] == 1:
             header = next((n for n in range(header + 1, self.height) if row_widths[n]), header)
-        expected = row_widths[header]
-        if row_widths[header:].count(expected) == self.height - header:
+        expected, widths = row_widths[header], Counter(row_widths[header:])
+        if len(widths) == 1:
             return
-        widths = Counter(row_widths[header:])
         usual = max(expected, widths.most_common(1)[0][0])
         below = self._fields.rows(header + 1)
         first = next((row[0] for row in below if len(row) == usual and row[0]), "0")
