@@ -7,7 +7,7 @@ from benchmarks import samples
 from benchmarks.peers import tables
 from benchmarks.samples import as_cells, as_sent, cells, formula
 from benchmarks.timing import HEADING, compare
-from sheetfit.cells.ranges import SHEET_ROWS
+from sheetfit.cells.grid.ranges import SHEET_ROWS
 from sheetfit.hosts.calls import calculate
 
 _TEN = {

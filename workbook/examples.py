@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sheetfit.cells.ranges import column_letters
+from sheetfit.cells.grid.ranges import column_letters
 from workbook import simulation
 from workbook.simulation import Rows, line_with_noise
 

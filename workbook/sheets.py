@@ -7,8 +7,8 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from sheetfit.cells.option_text import read_options
-from sheetfit.cells.ranges import Area, Place, Range, area_address
+from sheetfit.cells.grid.ranges import Area, Place, Range, area_address
+from sheetfit.cells.options.option_text import read_options
 from sheetfit.core.calendar import EPOCH
 from sheetfit.reports.kinds import add_report, report_options
 from sheetfit.reports.page import HEADING, Page

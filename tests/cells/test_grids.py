@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sheetfit.cells.errors import CellError
-from sheetfit.cells.grids import PackedGrid
-from sheetfit.cells.layouts import new_strips
+from sheetfit.cells.grid.layouts import new_strips
+from sheetfit.cells.grid.packed_grid import PackedGrid
 from sheetfit.formulas import evaluate
 
 CELLS = [0.0, 1.0, -2.5, True, False, None, "", "West", "1", CellError("#N/A")]

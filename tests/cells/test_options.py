@@ -1,8 +1,8 @@
 import pytest
 
 from sheetfit.cells.errors import CellError, RefusalError
-from sheetfit.cells.option_text import options_text, read_options
 from sheetfit.cells.options import FIT_OPTIONS, OPTIONS, Options
+from sheetfit.cells.options.option_text import options_text, read_options
 
 
 @pytest.mark.parametrize(

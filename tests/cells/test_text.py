@@ -9,14 +9,14 @@ from babel.numbers import format_currency, format_decimal
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sheetfit.cells.date_text import parse_date, parse_period
 from sheetfit.cells.errors import RefusalError
-from sheetfit.cells.layouts import outcome_strip
-from sheetfit.cells.number_text import parse_number
-from sheetfit.cells.numbers import read_numbers
-from sheetfit.cells.option_text import read_options
+from sheetfit.cells.grid.layouts import outcome_strip
+from sheetfit.cells.grid.packing import packed
 from sheetfit.cells.options import OPTIONS, spelt
-from sheetfit.cells.packing import packed
+from sheetfit.cells.options.option_text import read_options
+from sheetfit.cells.table.numbers import read_numbers
+from sheetfit.cells.text.date_text import parse_date, parse_period
+from sheetfit.cells.text.number_text import parse_number
 from sheetfit.formulas import Area, CellError, Range, evaluate
 from tests.support.data import column, serials
 

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from sheetfit.cells.grid.packing import packed
 from sheetfit.cells.options import Options
-from sheetfit.cells.packing import packed
 from sheetfit.formulas import Area, CellError, Range, evaluate
 from sheetfit.formulas.pivot import spend_by_channel
 from tests.support.data import column

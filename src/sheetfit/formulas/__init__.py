@@ -1,7 +1,7 @@
 """The LR_ worksheet functions. Every host calls them through `evaluate`."""
 
 from sheetfit.cells.errors import CellError
-from sheetfit.cells.ranges import Area, Place, Range
+from sheetfit.cells.grid.ranges import Area, Place, Range
 from sheetfit.formulas import (
     audits,
     batches,

@@ -2,12 +2,12 @@
 
 from itertools import islice
 
-from sheetfit.cells.audit import Entry, audit
-from sheetfit.cells.dataset_reader import read_dataset
 from sheetfit.cells.errors import CellError, cell_error
+from sheetfit.cells.grid.packing import Cells
+from sheetfit.cells.grid.ranges import column_letters
 from sheetfit.cells.options import Options
-from sheetfit.cells.packing import Cells
-from sheetfit.cells.ranges import column_letters
+from sheetfit.cells.regression.audit import Entry, audit
+from sheetfit.cells.regression.reader import read_dataset
 from sheetfit.core.errors import FitError
 from sheetfit.formulas.catalog import Result, Table, Value, worksheet_function
 from sheetfit.formulas.fitting import fit_dataset

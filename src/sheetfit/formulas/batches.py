@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from sheetfit.cells.dataset import Dataset
-from sheetfit.cells.dataset_reader import read_dataset
 from sheetfit.cells.errors import NA, NUM, CellError, RefusalError, cell_error
-from sheetfit.cells.groups import read_groups
+from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import Options
-from sheetfit.cells.outcomes import read_outcomes
-from sheetfit.cells.packing import Cells
-from sheetfit.cells.windows import read_window, rows_in_time
+from sheetfit.cells.regression.groups import read_groups
+from sheetfit.cells.regression.outcomes import read_outcomes
+from sheetfit.cells.regression.reader import read_dataset
+from sheetfit.cells.regression.windows import read_window, rows_in_time
+from sheetfit.cells.table.frame import Dataset
 from sheetfit.core.arrays import Indexes
 from sheetfit.core.batch import fit_each, fit_groups, fit_rolling, order_by_group
 from sheetfit.core.batch.fitting import Fits

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from sheetfit.cells.ad_spend.plans import read_limits
 from sheetfit.cells.errors import NUM, VALUE, RefusalError
-from sheetfit.cells.numbers import read_single
+from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import MEDIA_OPTIONS, Options
-from sheetfit.cells.packing import Cells
-from sheetfit.cells.plans import read_limits
+from sheetfit.cells.table.numbers import read_single
 from sheetfit.core.arrays import Floats
 from sheetfit.core.calendar import YEAR
 from sheetfit.core.media.budget import best_split

@@ -6,8 +6,8 @@ from dataclasses import replace
 from threading import Lock
 from typing import Any, TypeVar
 
+from sheetfit.cells.grid.packing import Cells, packed
 from sheetfit.cells.options import Options
-from sheetfit.cells.packing import Cells, packed
 
 MAX_BYTES = 256_000_000
 # Counted for each fit besides its arrays. It covers Python's own objects, and keeps the fits few.

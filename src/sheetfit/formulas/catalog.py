@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
 from sheetfit.cells.errors import NAME, VALUE, CellError, RefusalError, cell_error
-from sheetfit.cells.option_text import read_options
+from sheetfit.cells.grid.packing import Cells, packed
 from sheetfit.cells.options import FIT_OPTIONS, spelt
-from sheetfit.cells.packing import Cells, packed
+from sheetfit.cells.options.option_text import read_options
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.collector import CollectorPause
 from sheetfit.core.errors import FitError

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import Options
-from sheetfit.cells.packing import Cells
 from sheetfit.core.checks import MIN_FREEDOM, MIN_ROWS
 from sheetfit.core.checks.finding import Finding
 from sheetfit.core.settings import MAX_DEGREE

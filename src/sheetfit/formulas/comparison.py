@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sheetfit.cells.errors import DIV0, VALUE, RefusalError
-from sheetfit.cells.option_text import options_text
+from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import Options
-from sheetfit.cells.packing import Cells
+from sheetfit.cells.options.option_text import options_text
 from sheetfit.core.design import logged_columns
 from sheetfit.core.errors import FitError
 from sheetfit.core.fitting import fit_sample

@@ -3,8 +3,8 @@
 import math
 
 from sheetfit.cells.errors import NA, CellError
+from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import Options
-from sheetfit.cells.packing import Cells
 from sheetfit.core.names import find_name
 from sheetfit.core.text import quoted
 from sheetfit.formulas.catalog import Result, Table, Value, worksheet_function

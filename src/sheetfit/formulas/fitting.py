@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from sheetfit.cells.dataset import Dataset
-from sheetfit.cells.dataset_reader import read_dataset
 from sheetfit.cells.errors import DIV0, NUM, RefusalError
+from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import Options
-from sheetfit.cells.packing import Cells
+from sheetfit.cells.regression.reader import read_dataset
+from sheetfit.cells.table.frame import Dataset
 from sheetfit.core.checks import run_checks
 from sheetfit.core.checks.finding import Finding
 from sheetfit.core.errors import NotPositiveError

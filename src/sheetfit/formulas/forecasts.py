@@ -3,10 +3,10 @@
 import numpy as np
 
 from sheetfit.cells.errors import NUM, VALUE, RefusalError
-from sheetfit.cells.numbers import read_count
+from sheetfit.cells.forecast.reader import Series, read_series
+from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import FORECAST_OPTIONS, Options
-from sheetfit.cells.packing import Cells
-from sheetfit.cells.series import Series, read_series
+from sheetfit.cells.table.numbers import read_count
 from sheetfit.core.forecast.fitting import Choices, Forecast, first_period_used, forecast_from
 from sheetfit.core.names import name_key
 from sheetfit.core.text import quoted

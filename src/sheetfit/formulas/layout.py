@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from sheetfit.cells.errors import DIV0, NA, NUM, CellError
-from sheetfit.cells.rows import Rows
+from sheetfit.cells.table.rows import Rows
 from sheetfit.core.arrays import Floats
 from sheetfit.core.text import shortened
 from sheetfit.formulas.catalog import Table, Value

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sheetfit.cells.ad_spend.reader import MediaData, read_media
 from sheetfit.cells.errors import VALUE, RefusalError
-from sheetfit.cells.media import MediaData, read_media
+from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import Options
-from sheetfit.cells.packing import Cells
 from sheetfit.core.arrays import Floats
 from sheetfit.core.media.evidence import Evidence, weigh_evidence
 from sheetfit.core.media.fitting import fit_media

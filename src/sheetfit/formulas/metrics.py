@@ -1,7 +1,7 @@
 """How well the model fits."""
 
+from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import Options
-from sheetfit.cells.packing import Cells
 from sheetfit.formulas.catalog import Result, Value, worksheet_function
 from sheetfit.formulas.fitting import fit_cells
 from sheetfit.formulas.layout import figure, table, why_missing

@@ -1,14 +1,14 @@
 """From an ad platform's export to a column of spend for each channel."""
 
-from sheetfit.cells.dates import looks_like_dates
+from sheetfit.cells.ad_spend.exports import Export, pivot, read_export
 from sheetfit.cells.errors import NA, VALUE, CellError, RefusalError
-from sheetfit.cells.exports import Export, pivot, read_export
-from sheetfit.cells.layouts import new_strips, outcome_strip, strip_beside
+from sheetfit.cells.grid.layouts import new_strips, outcome_strip, strip_beside
+from sheetfit.cells.grid.packing import Cells, PackedRange, packed
+from sheetfit.cells.grid.ranges import Area, Range, is_number
+from sheetfit.cells.grid.strips import Strip
 from sheetfit.cells.options import TEXT_OPTIONS, Options
-from sheetfit.cells.packing import Cells, PackedRange, packed
-from sheetfit.cells.ranges import Area, Range, is_number
-from sheetfit.cells.strips import Strip
-from sheetfit.cells.text import is_label
+from sheetfit.cells.table.dates import looks_like_dates
+from sheetfit.cells.text.kinds import is_label
 from sheetfit.core.text import shortened
 from sheetfit.formulas.catalog import Result, Table, worksheet_function
 from sheetfit.formulas.layout import LONGEST_TEXT, by_row

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 
 from sheetfit.cells.errors import DIV0, NA, NUM, CellError
-from sheetfit.cells.new_x import read_new_x
+from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import Options
-from sheetfit.cells.packing import Cells
-from sheetfit.cells.rows import Rows
-from sheetfit.cells.text import name_of
+from sheetfit.cells.regression.new_x import read_new_x
+from sheetfit.cells.table.rows import Rows
+from sheetfit.cells.text.kinds import name_of
 from sheetfit.core.arrays import Floats
 from sheetfit.core.blocks import Indicators
 from sheetfit.core.text import quoted

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sheetfit.cells.errors import CellError
+from sheetfit.cells.grid.ranges import Argument, Cell
 from sheetfit.cells.options import OPTIONS
-from sheetfit.cells.ranges import Argument, Cell
 from sheetfit.formulas import CATALOG
 from sheetfit.formulas.catalog import ARGUMENT_HELP, Function, as_rows, evaluate
 from sheetfit.formulas.sample_sheet import TABLES, sample_range

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from sheetfit.cells.channels import SAYS_TOTAL
+from sheetfit.cells.ad_spend.channels import SAYS_TOTAL
 from sheetfit.cells.errors import DIV0, NA, CellError
+from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import MEDIA_OPTIONS, Options
-from sheetfit.cells.packing import Cells
 from sheetfit.core.media.response import CARRY, SIZE
 from sheetfit.core.text import quoted
 from sheetfit.formulas.catalog import Result, Table, Value, worksheet_function

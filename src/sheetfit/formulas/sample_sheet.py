@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from sheetfit.cells.ranges import Area, Cell, Grid, Place, Range
+from sheetfit.cells.grid.ranges import Area, Cell, Grid, Place, Range
 
 
 def _under(headers: str, *columns: Sequence[Cell]) -> Grid:

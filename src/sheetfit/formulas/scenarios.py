@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from sheetfit.cells.ad_spend.plans import read_plan
 from sheetfit.cells.errors import NA, NUM, CellError, RefusalError
+from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import MEDIA_OPTIONS, Options
-from sheetfit.cells.packing import Cells
-from sheetfit.cells.plans import read_plan
 from sheetfit.core.distributions import critical_t
 from sheetfit.core.text import quoted
 from sheetfit.formulas.budgets import amount_text

@@ -3,8 +3,8 @@
 import math
 
 from sheetfit.cells.errors import NA, CellError
+from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import Options
-from sheetfit.cells.packing import Cells
 from sheetfit.core.distributions import critical_t
 from sheetfit.core.model import INTERCEPT
 from sheetfit.formulas.catalog import Result, Table, worksheet_function

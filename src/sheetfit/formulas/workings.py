@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from sheetfit.cells.errors import VALUE, RefusalError
+from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import Options
-from sheetfit.cells.packing import Cells
 from sheetfit.core.descent import descend
 from sheetfit.formulas.catalog import Result, Table, worksheet_function
 from sheetfit.formulas.estimates import estimate

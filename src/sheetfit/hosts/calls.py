@@ -5,7 +5,7 @@ from itertools import chain, repeat
 from typing import Any
 
 from sheetfit.cells.errors import VALUE, CellError, cell_error
-from sheetfit.cells.packing import Cells
+from sheetfit.cells.grid.packing import Cells
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.errors import FitError
 from sheetfit.formulas import CATALOG, evaluate

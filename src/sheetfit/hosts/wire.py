@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from sheetfit.cells.errors import ERROR_NUMBERS, NA, NUM, VALUE, CellError
-from sheetfit.cells.packing import PackedRange, packed
-from sheetfit.cells.ranges import Area, Cell, Grid, Place, Range
+from sheetfit.cells.grid.packing import PackedRange, packed
+from sheetfit.cells.grid.ranges import Area, Cell, Grid, Place, Range
 from sheetfit.formulas.catalog import Result, Value, as_rows
 
 # Always lists: xlwings takes a tuple for several results, and passes on only the first.

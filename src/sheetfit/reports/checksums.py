@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheetfit.cells.grids import PackedGrid
-from sheetfit.cells.ranges import Area, Cell
+from sheetfit.cells.grid.packed_grid import PackedGrid
+from sheetfit.cells.grid.ranges import Area, Cell
 from sheetfit.core.arrays import Floats, quiet_arithmetic
 
 # Refresh reads it back through Range.Formula, so it keeps within a formula's 8,192 characters.

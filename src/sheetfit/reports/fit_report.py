@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from sheetfit.cells.errors import NUM, RefusalError
-from sheetfit.cells.option_text import options_text
 from sheetfit.cells.options import FIT_OPTIONS
+from sheetfit.cells.options.option_text import options_text
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.blocks import Powers
 from sheetfit.core.text import quoted

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from sheetfit.cells.dataset_reader import read_dataset
-from sheetfit.cells.media import read_media
+from sheetfit.cells.ad_spend.reader import read_media
+from sheetfit.cells.forecast.reader import read_series
+from sheetfit.cells.grid.packing import Cells, packed
 from sheetfit.cells.options import Options, spelt
-from sheetfit.cells.packing import Cells, packed
-from sheetfit.cells.series import read_series
+from sheetfit.cells.regression.reader import read_dataset
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.formulas.fitting import fit_cells
 from sheetfit.formulas.media_fitting import fit_media_cells

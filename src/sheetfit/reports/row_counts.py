@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sheetfit.cells.dataset import Dataset
-from sheetfit.cells.media import MediaData
-from sheetfit.cells.ranges import Place
-from sheetfit.cells.series import Series
-from sheetfit.cells.strips import Strip
+from sheetfit.cells.ad_spend.reader import MediaData
+from sheetfit.cells.forecast.reader import Series
+from sheetfit.cells.grid.ranges import Place
+from sheetfit.cells.grid.strips import Strip
+from sheetfit.cells.table.frame import Dataset
 from sheetfit.core.text import counted
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
 from sheetfit.cells.errors import NA, RefusalError
-from sheetfit.cells.ranges import Area, Grid, Range, area_address
+from sheetfit.cells.grid.ranges import Area, Grid, Range, area_address
 from sheetfit.reports.checksums import checks_for, filled_part
 from sheetfit.reports.forecast import FORECAST
 from sheetfit.reports.page import BODY_ROW, HEADING, LEFT, MUTED, STATUS_ROW, Page

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sheetfit.cells.dataset import Dataset
-from sheetfit.cells.series import Series
-from sheetfit.cells.text import is_total_label
+from sheetfit.cells.forecast.reader import Series
+from sheetfit.cells.table.frame import Dataset
+from sheetfit.cells.text.kinds import is_total_label
 from sheetfit.core.checks import SHARED_TREND
 from sheetfit.core.checks.finding import Finding
 from sheetfit.core.text import counted, listed

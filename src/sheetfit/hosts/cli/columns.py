@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sheetfit.cells.errors import VALUE, RefusalError
-from sheetfit.cells.grids import PackedGrid
-from sheetfit.cells.layouts import outcome_strip
+from sheetfit.cells.grid.layouts import outcome_strip
+from sheetfit.cells.grid.packed_grid import PackedGrid
+from sheetfit.cells.grid.packing import PackedArea, PackedRange
+from sheetfit.cells.grid.ranges import Cell, Place, column_letters, is_blank
 from sheetfit.cells.options import Options, spelt
-from sheetfit.cells.packing import PackedArea, PackedRange
-from sheetfit.cells.ranges import Cell, Place, column_letters, is_blank
-from sheetfit.cells.tables import SAMPLE_ROWS, Table, find_table
-from sheetfit.cells.text import is_label, is_value, looks_like_date
+from sheetfit.cells.table.finder import SAMPLE_ROWS, Table, find_table
+from sheetfit.cells.text.kinds import is_label, is_value, looks_like_date
 from sheetfit.core.names import find_name
 from sheetfit.core.text import listed, quoted
 from sheetfit.hosts.cli.sheets import Sheet

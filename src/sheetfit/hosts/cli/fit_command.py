@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from sheetfit.cells.errors import VALUE, RefusalError
-from sheetfit.cells.option_text import read_options
+from sheetfit.cells.options.option_text import read_options
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.formulas.fitting import Fit, fit_cells
 from sheetfit.hosts.cli.columns import Columns, find_columns

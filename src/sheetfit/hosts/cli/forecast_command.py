@@ -5,7 +5,7 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from sheetfit.cells.option_text import read_options
+from sheetfit.cells.options.option_text import read_options
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.calendar import date_text
 from sheetfit.formulas.forecasts import HEADINGS

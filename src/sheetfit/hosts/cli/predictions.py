@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from sheetfit.cells.errors import VALUE, RefusalError
-from sheetfit.cells.new_x import read_new_x
+from sheetfit.cells.grid.packing import packed
+from sheetfit.cells.grid.ranges import Cell, Spelling
 from sheetfit.cells.options import spelt
-from sheetfit.cells.packing import packed
-from sheetfit.cells.ranges import Cell, Spelling
-from sheetfit.cells.text import is_value
+from sheetfit.cells.regression.new_x import read_new_x
+from sheetfit.cells.text.kinds import is_value
 from sheetfit.core.names import name_key
 from sheetfit.core.text import quoted
 from sheetfit.formulas.fitting import Fit

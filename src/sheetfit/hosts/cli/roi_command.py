@@ -6,9 +6,9 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from sheetfit.cells.errors import VALUE, CellError, RefusalError
-from sheetfit.cells.option_text import read_options
+from sheetfit.cells.grid.packing import PackedRange
 from sheetfit.cells.options import Options
-from sheetfit.cells.packing import PackedRange
+from sheetfit.cells.options.option_text import read_options
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.formulas.catalog import Table, Value
 from sheetfit.formulas.media_fitting import fit_media_cells

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from sheetfit.cells.errors import VALUE, RefusalError
-from sheetfit.cells.ranges import MAX_CELLS, Cell, Spelling
+from sheetfit.cells.grid.ranges import MAX_CELLS, Cell, Spelling
 
 MAX_ROWS, MAX_COLUMNS = 2_000_000, 2_000
 

@@ -7,13 +7,13 @@ from itertools import compress
 
 import numpy as np
 
-from sheetfit.cells.coincidence import is_near
 from sheetfit.cells.errors import VALUE, RefusalError
-from sheetfit.cells.periods import stands_apart
-from sheetfit.cells.ranges import Cell, is_blank
-from sheetfit.cells.strips import Strip
-from sheetfit.cells.tables import Table
-from sheetfit.cells.text import is_bare_total, is_label, is_total_label, may_be_total
+from sheetfit.cells.grid.ranges import Cell, is_blank
+from sheetfit.cells.grid.strips import Strip
+from sheetfit.cells.table.finder import Table
+from sheetfit.cells.table.period_headers import stands_apart
+from sheetfit.cells.table.summaries.coincidence import is_near
+from sheetfit.cells.text.kinds import is_bare_total, is_label, is_total_label, may_be_total
 from sheetfit.core.arrays import Floats, Indexes, Mask
 from sheetfit.core.text import quoted
 from sheetfit.hosts.cli.sheets import Sheet

@@ -12,11 +12,11 @@ import charset_normalizer
 import numpy as np
 
 from sheetfit.cells.errors import ERROR_NUMBERS, VALUE, CellError, RefusalError
-from sheetfit.cells.number_text import DOTTED_MONTH, parse_number
-from sheetfit.cells.ranges import Cell
-from sheetfit.cells.spelling import spelling_of_file
-from sheetfit.cells.tables import SAMPLE_ROWS
-from sheetfit.cells.text import looks_numeric
+from sheetfit.cells.grid.ranges import Cell
+from sheetfit.cells.table.finder import SAMPLE_ROWS
+from sheetfit.cells.text.kinds import looks_numeric
+from sheetfit.cells.text.number_text import DOTTED_MONTH, parse_number
+from sheetfit.cells.text.spelling import spelling_of_file
 from sheetfit.hosts.cli.fields import JOINT, Fields, unreadable_row
 from sheetfit.hosts.cli.sheets import require_within_limits
 

@@ -14,9 +14,9 @@ import openpyxl
 import python_calamine as calamine
 
 from sheetfit.cells.errors import UNCALCULATED, VALUE, CellError, RefusalError
-from sheetfit.cells.ranges import Cell, Spelling
-from sheetfit.cells.tables import SAMPLE_ROWS
-from sheetfit.cells.text import looks_numeric
+from sheetfit.cells.grid.ranges import Cell, Spelling
+from sheetfit.cells.table.finder import SAMPLE_ROWS
+from sheetfit.cells.text.kinds import looks_numeric
 from sheetfit.core.calendar import EPOCH
 from sheetfit.core.names import find_name
 from sheetfit.core.text import quoted

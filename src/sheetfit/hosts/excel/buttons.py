@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from sheetfit.cells.errors import NUM, RefusalError, cell_error
-from sheetfit.cells.option_text import read_options
-from sheetfit.cells.ranges import Place, Range, cell_address
+from sheetfit.cells.grid.ranges import Place, Range, cell_address
+from sheetfit.cells.options.option_text import read_options
 from sheetfit.core.errors import ChoiceError, FitError
 from sheetfit.core.text import counted
 from sheetfit.hosts.excel.dialogues import DIALOGUES, Scene

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from sheetfit.cells.ranges import Place, Range
+from sheetfit.cells.grid.ranges import Place, Range
 from sheetfit.hosts.excel import proposal
 from sheetfit.reports.fit_report import FIT_LINE, REGRESSION
 from sheetfit.reports.forecast import FORECAST

@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from sheetfit.cells.ranges import (
+from sheetfit.cells.grid.ranges import (
     Cell,
     Place,
     Range,
     is_blank,
     is_number,
 )
-from sheetfit.cells.text import is_label
+from sheetfit.cells.text.kinds import is_label
 from sheetfit.core.categories import are_identifiers
 from sheetfit.hosts.excel.selection import Layout, layout_of
 

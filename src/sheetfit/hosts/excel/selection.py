@@ -6,9 +6,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from sheetfit.cells.dates import is_date_text
-from sheetfit.cells.periods import is_period
-from sheetfit.cells.ranges import (
+from sheetfit.cells.grid.ranges import (
     SHEET_ROWS,
     Area,
     Cell,
@@ -18,8 +16,10 @@ from sheetfit.cells.ranges import (
     is_blank,
     is_number,
 )
-from sheetfit.cells.tables import SAMPLE_ROWS, Table, find_table
-from sheetfit.cells.text import is_total_label
+from sheetfit.cells.table.dates import is_date_text
+from sheetfit.cells.table.finder import SAMPLE_ROWS, Table, find_table
+from sheetfit.cells.table.period_headers import is_period
+from sheetfit.cells.text.kinds import is_total_label
 from sheetfit.reports.quantities import Quantity
 
 _TIME = re.compile(r"^\W*(\w+ )?(date|day|week|month|quarter|year|period|fy)\b", re.IGNORECASE)

@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from sheetfit.cells.errors import NUM, VALUE, RefusalError
+from sheetfit.cells.forecast.reader import Series, read_series
+from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import Options
-from sheetfit.cells.packing import Cells
-from sheetfit.cells.series import Series, read_series
 from sheetfit.core.arrays import Floats, quiet_arithmetic
 from sheetfit.core.calendar import EPOCH
 from sheetfit.core.forecast.backtest import LAST_VALUE, Backtest, choose_cuts, score

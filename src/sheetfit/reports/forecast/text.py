@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sheetfit.cells.option_text import options_text
+from sheetfit.cells.options.option_text import options_text
 from sheetfit.core.arrays import Floats
 from sheetfit.core.forecast.backtest import LAST_VALUE
 from sheetfit.core.forecast.fitting import first_period_used

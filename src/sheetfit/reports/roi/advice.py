@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sheetfit.cells.strips import Strip
+from sheetfit.cells.grid.strips import Strip
 from sheetfit.core.arrays import Floats
 from sheetfit.core.distributions import critical_t
 from sheetfit.core.media.holdout import Holdout

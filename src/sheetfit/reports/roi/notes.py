@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sheetfit.cells.option_text import options_text
+from sheetfit.cells.options.option_text import options_text
 from sheetfit.core.text import counted, listed
 from sheetfit.formulas.media_fitting import MediaFit
 from sheetfit.reports import row_counts

@@ -1,0 +1,1 @@
+"""The arguments of the ad-spend functions, and ad platforms' exports."""

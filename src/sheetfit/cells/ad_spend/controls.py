@@ -1,0 +1,61 @@
+"""The `controls` argument: whatever else moves the outcome, such as price or a promotion."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sheetfit.cells.grid.packing import Cells
+from sheetfit.cells.options import Options
+from sheetfit.cells.table.categories import read_predictor
+from sheetfit.cells.table.frame import Dataset
+from sheetfit.cells.table.gaps import require_few_blanks
+from sheetfit.cells.table.header import header_names
+from sheetfit.cells.table.numbers import Numbers
+from sheetfit.core.arrays import Floats, Indexes, Mask
+from sheetfit.core.design import Design, make_design
+from sheetfit.core.errors import TooLittleDataError
+from sheetfit.core.sample import Predictor, Sample, name_predictors
+from sheetfit.core.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Controls:
+    predictors: tuple[Predictor, ...]
+    design: Design
+    # A row for each of the dataset's, with NaN for gaps.
+    terms: Floats
+
+    @property
+    def is_complete(self) -> Mask:
+        complete: Mask = np.logical_not(np.isnan(self.terms).any(axis=1))
+        return complete
+
+
+def read_controls(controls: Cells, data: Dataset, rows: Indexes, options: Options) -> Controls:
+    if controls is None:
+        return Controls((), Design((), logs_y=False, is_plain=True), np.zeros((len(data.y), 0)))
+    strips, start = data.strips_beside(controls, "controls"), data.rows.start
+    named = name_predictors(*header_names(strips, data.rows.header))
+    columns = [
+        read_predictor(strip, predictor.name, start, start + len(data.y), is_told=False)
+        for strip, predictor in zip(strips, named, strict=True)
+    ]
+    usable = data.used & np.isin(np.arange(len(data.y)), rows)
+    numeric = {s: c for s, c in zip(strips, columns, strict=True) if c.categories is None}
+    if numeric and options.blanks == "auto":
+        require_few_blanks(list(numeric), list(numeric.values()), usable, start)
+    values = np.column_stack([control_values(column, options) for column in columns])
+    usable &= ~np.isnan(values).any(axis=1)
+    if not usable.any():
+        raise TooLittleDataError("No row has an outcome and every control; check controls.")
+    predictors = tuple(
+        p._replace(categories=c.categories) for p, c in zip(named, columns, strict=True)
+    )
+    design = make_design(Sample(data.y[usable], values[usable], None, "", predictors), Settings())
+    return Controls(predictors, design, design.matrix(values))
+
+
+def control_values(column: Numbers, options: Options) -> Floats:
+    """A blank among words is the baseline, as in a column that names only special weeks."""
+    is_zero = column.categories is not None or options.blanks == "zero"
+    return np.where(column.blanks & is_zero, 0.0, column.values)

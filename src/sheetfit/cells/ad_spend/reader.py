@@ -1,0 +1,142 @@
+"""The arguments of the ad-spend functions as one history, in order of time."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sheetfit.cells.ad_spend.channels import channel_columns
+from sheetfit.cells.ad_spend.controls import Controls, read_controls
+from sheetfit.cells.errors import NUM, VALUE, RefusalError
+from sheetfit.cells.grid.packing import Cells
+from sheetfit.cells.options import Options
+from sheetfit.cells.regression.reader import read_dataset
+from sheetfit.cells.table.dates import Dates, read_dates, undated_totals
+from sheetfit.cells.table.frame import Dataset
+from sheetfit.cells.table.header import header_names
+from sheetfit.core.arrays import Floats, Indexes
+from sheetfit.core.errors import TooLittleDataError
+from sheetfit.core.media.history import History
+from sheetfit.core.media.oddities import false_zeros, unfinished_ends
+from sheetfit.core.text import quoted
+
+MAX_CHANNELS = 40
+MAX_ROWS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class MediaData:
+    data: Dataset
+    # Positions among the columns of spend, which may also have had a total.
+    columns: list[int]
+    controls: Controls
+    dates: Dates | None
+    history: History
+    # For each row of the history, its row of `data`, or −1.
+    sources: Indexes
+
+    @property
+    def channels(self) -> list[str]:
+        return [self.data.predictors[column].name for column in self.columns]
+
+    @property
+    def total_names(self) -> list[str]:
+        """Of the columns of spend that only add others up."""
+        return [p.name for c, p in enumerate(self.data.predictors) if c not in self.columns]
+
+    @property
+    def date_name(self) -> str:
+        return (
+            "" if self.dates is None else header_names([self.dates.strip], self.data.rows.header)[0]
+        )
+
+
+def read_media(
+    outcome: Cells, spend: Cells, dates: Cells, controls: Cells, options: Options
+) -> MediaData:
+    data = read_dataset(outcome, spend, replace(options, blanks="zero"), names=("outcome", "spend"))
+    days = None if dates is None else _read_dates(dates, data)
+    _require_spend(data, days)
+    values = data.y if days is None else np.where(false_zeros(data.y), np.nan, data.y)
+    rows = _rows_to_keep(data, values, days)
+    names = [predictor.name for predictor in data.predictors]
+    columns = channel_columns(np.nan_to_num(data.rows.x[rows]), names)
+    given = read_controls(controls, data, rows, options)
+
+    calendar = None if days is None else days.calendar(rows)
+    sources = rows if calendar is None else np.full(calendar.length, -1)
+    if calendar is not None:
+        sources[calendar.positions] = rows
+    if len(sources) > MAX_ROWS or len(columns) > MAX_CHANNELS:
+        raise RefusalError(
+            VALUE,
+            f"The model takes at most {MAX_ROWS:,} rows and {MAX_CHANNELS} channels, but has "
+            f"{len(sources):,} and {len(columns)}; use longer periods, or merge channels.",
+        )
+    is_recorded = sources >= 0
+    is_fitted = is_recorded & (data.used & given.is_complete)[sources]
+    history = History(
+        np.where(is_fitted, values[sources], np.nan),
+        np.nan_to_num(data.rows.x[sources][:, columns]) * is_recorded[:, None],
+        given.terms[sources],
+        is_recorded,
+        is_recorded & ~np.isnan(data.rows.x[sources]).any(axis=1),
+        calendar,
+    )
+    return MediaData(data, columns, given, days, history, sources)
+
+
+def _read_dates(dates: Cells, data: Dataset) -> Dates:
+    strip, *others = data.strips_beside(dates, "dates")
+    if others:
+        raise RefusalError(VALUE, "dates must be one column or one row; it comes before controls.")
+    return read_dates(strip, data.rows.start, data.rows.start + len(data.y))
+
+
+def _require_spend(data: Dataset, dates: Dates | None) -> None:
+    for predictor, strip, values in zip(
+        data.predictors, data.rows.strips, data.rows.x.T, strict=True
+    ):
+        name, known = quoted(predictor.name), data.used & (values != 0)
+        if predictor.categories is not None:
+            raise RefusalError(
+                VALUE,
+                f"{name} in spend holds words; give a column of numbers for each channel, "
+                "which LR_PIVOT makes from an export.",
+            )
+        twins = {"outcome": data.y} | ({} if dates is None else {"dates": dates.days})
+        for role, twin in twins.items():
+            if known.sum() > 2 and (values == twin)[known].all():
+                raise RefusalError(
+                    VALUE, f"{name} is in both {role} and spend; take it out of spend."
+                )
+        if known.sum() > 2 and (values[known] == 1).all() and not values[data.used].all():
+            raise RefusalError(VALUE, f"{name} in spend is a 0/1 flag; move it to controls.")
+        if (values < 0).any():
+            row = int((values < 0).argmax())
+            # Spend summed from an export has no cells of its own.
+            where = dates.strip if dates and dates.strip.place(0) and not strip.place(0) else strip
+            raise RefusalError(
+                NUM,
+                f"Spend on {name} is negative at {where.describe(data.rows.start + row)}; "
+                "take a refund off the period that it was spent in.",
+            )
+
+
+def _rows_to_keep(data: Dataset, outcome: Floats, dates: Dates | None) -> Indexes:
+    """With dates, the history runs from the first known spend to the last whole outcome."""
+    keep = data.used
+    if dates is not None:
+        keep = np.nan_to_num(data.rows.x).any(axis=1) | ~np.isnan(outcome)
+        keep[list(data.totals)] = False
+        keep &= ~undated_totals(dates, keep, np.nansum(data.rows.x, axis=1))
+        is_known = keep & ~np.isnan(data.rows.x).any(axis=1)
+        in_order = np.flatnonzero(is_known)[dates.days[is_known].argsort(kind="stable")]
+        # Twins are left for the calendar to refuse.
+        if np.diff(dates.days[in_order]).all():
+            is_known[in_order[unfinished_ends(outcome[in_order])]] = False
+        first = dates.days[is_known].min(initial=np.inf)
+        last = dates.days[is_known & ~np.isnan(outcome)].max(initial=0)
+        keep &= (dates.days >= first) & (dates.days <= last)
+    if not (keep & data.used).any():
+        raise TooLittleDataError("No row has both an outcome and its spend; check the ranges.")
+    return np.flatnonzero(keep)

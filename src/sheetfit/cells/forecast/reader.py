@@ -1,0 +1,144 @@
+"""known_y and its dates as a history to forecast from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sheetfit.cells.errors import NUM, VALUE, RefusalError
+from sheetfit.cells.grid.layouts import outcome_strip, strip_beside
+from sheetfit.cells.grid.packing import Cells
+from sheetfit.cells.grid.strips import Strip
+from sheetfit.cells.options import Options
+from sheetfit.cells.table.dates import (
+    LAST_DAY,
+    Dates,
+    dated_extent,
+    looks_like_dates,
+    read_dates,
+    undated_totals,
+)
+from sheetfit.cells.table.gaps import require_numbers
+from sheetfit.cells.table.header import data_start, find_header, header_names
+from sheetfit.cells.table.numbers import read_numbers
+from sheetfit.cells.table.rows import extent
+from sheetfit.cells.table.summaries.sums import total_rows
+from sheetfit.core.arrays import Floats, Indexes
+from sheetfit.core.calendar import weekdays
+from sheetfit.core.errors import TooLittleDataError
+from sheetfit.core.forecast.fitting import FEWEST_VALUES
+from sheetfit.core.forecast.oddities import before_launch, ends_in_false_zeros, zeros_at_ends
+from sheetfit.core.forecast.schedule import Schedule, make_schedule, open_weekdays
+
+MAX_PERIODS = 2000
+_SAMPLE_ROWS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str
+    strip: Strip
+    dates: Dates
+    schedule: Schedule
+    # One for each period up to the last value, with NaN for a gap.
+    history: Floats
+    # Counted from below the header: of each value in order of time, and by reason those left out.
+    rows: Indexes
+    left_out: dict[str, Indexes]
+    # Those with no value, from before the last that has one.
+    gaps: Indexes
+
+    @property
+    def ahead(self) -> int:
+        return len(self.schedule.days) - len(self.history)
+
+    @property
+    def serials(self) -> Floats:
+        """Each period's date in the workbook's own system."""
+        return self.dates.as_serials(self.schedule.days)
+
+    def describe(self, row: int) -> str:
+        return self.strip.describe(self.dates.start + row)
+
+
+def read_series(known_y: Cells, dates: Cells, periods: int, options: Options) -> Series:
+    if not 1 <= periods <= MAX_PERIODS:
+        raise RefusalError(VALUE, f"periods must be from 1 to {MAX_PERIODS:,}; change it.")
+    strip = outcome_strip(known_y, "known_y")
+    date_strip = strip_beside(strip, dates, "dates")
+    try:
+        return _read(strip, date_strip, periods, options)
+    except RefusalError:
+        if looks_like_dates(strip, _SAMPLE_ROWS) and not looks_like_dates(date_strip, _SAMPLE_ROWS):
+            _require_in_order(strip, date_strip, options)
+        raise
+
+
+def _require_in_order(strip: Strip, date_strip: Strip, options: Options) -> None:
+    """Amounts may look like dates, so only a history that reads the other way round is proof."""
+    try:
+        _read(date_strip, strip, 1, options)
+    except (RefusalError, TooLittleDataError):
+        return
+    raise RefusalError(VALUE, "known_y holds the dates; the values come first, then their dates.")
+
+
+def _read(strip: Strip, date_strip: Strip, periods: int, options: Options) -> Series:
+    header = find_header(strip, [date_strip], options.header)
+    start = data_start(header)
+    stop = max(start, extent([strip]), dated_extent(date_strip))
+    column, dates = read_numbers(strip, start, stop), read_dates(date_strip, start, stop)
+    require_numbers(strip, column, start)
+    values, has_value = column.values, ~np.isnan(column.values)
+    is_total = undated_totals(dates, has_value, values)
+    dated = np.where(is_total, np.nan, values)
+    is_total[
+        list(total_rows(dated, np.empty((len(dated), 0)), has_value, strip, start, options))
+    ] = True
+
+    rows = np.flatnonzero(has_value & ~is_total)
+    in_order = rows[dates.days[rows].argsort(kind="stable")]
+    rows = _without_false_zeros(in_order, values, strip, start, options)
+    left_out = {
+        "a total": np.flatnonzero(is_total),
+        "zero or a part of a period, at either end": np.setdiff1d(in_order, rows),
+    }
+    if len(rows) < FEWEST_VALUES:
+        raise TooLittleDataError(
+            f"A forecast needs at least {FEWEST_VALUES} dated values but has {len(rows)}; "
+            "add more history."
+        )
+    calendar = dates.calendar(rows)
+    if calendar.unit == "day":
+        is_open = open_weekdays(dates.days[rows])[weekdays(dates.days[rows])]
+        rows, left_out["falling on a day that is otherwise closed"] = rows[is_open], rows[~is_open]
+    days = dates.days[rows]
+    planned = np.unique(dates.days[(dates.days > days[-1]) & ~is_total])
+    schedule = make_schedule(days, calendar, periods, planned)
+    if schedule.days[-1] > LAST_DAY or days[-1] < 0:
+        raise RefusalError(NUM, "A spreadsheet has no dates for these periods; check the dates.")
+    history = np.full(schedule.length, np.nan)
+    history[schedule.positions] = values[rows]
+    gaps = np.flatnonzero(
+        ~has_value & ((dates.days < days[-1]) | (np.isnan(dates.days) & ~column.blanks))
+    )
+    name = header_names([strip], header)[0] or "y"
+    return Series(name, strip, dates, schedule, history, rows, left_out, gaps)
+
+
+def _without_false_zeros(
+    rows: Indexes, values: Floats, strip: Strip, start: int, options: Options
+) -> Indexes:
+    """Zeros before a launch are no part of the history. Those at its end take the user's word."""
+    if options.zeros == "keep":
+        return rows
+    after = zeros_at_ends(values[rows])[1]
+    if options.zeros is None and ends_in_false_zeros(values[rows]):
+        raise RefusalError(
+            VALUE,
+            f"The history ends in zero from {strip.describe(start + int(rows[-after]))} on, as a "
+            'SUMIFS gives for periods still to come; add the option "zeros=skip" to forecast '
+            'those periods, or "zeros=keep" if the zeros are real.',
+            remedy="zeros=skip",
+        )
+    rows = rows[: len(rows) - after * (options.zeros == "skip")]
+    return rows[before_launch(values[rows]) :]

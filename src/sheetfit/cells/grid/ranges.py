@@ -1,0 +1,122 @@
+"""What a host hands over: cells, in one or more rectangles, and where they are."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from operator import length_hint
+from typing import Any, NamedTuple, TypeAlias, TypeGuard
+
+import numpy as np
+
+from sheetfit.cells.errors import VALUE, CellError, RefusalError
+
+SHEET_ROWS = 1_048_576
+SHEET_COLUMNS = 16_384
+MAX_CELLS = 30_000_000
+_ROWS = (list, tuple)
+_NUMBERS = (float, int, np.number)
+
+Cell: TypeAlias = float | str | bool | CellError | None
+Grid: TypeAlias = Sequence[Sequence[Cell]]
+
+
+class Place(NamedTuple):
+    """The top left cell of an area, counted from 1."""
+
+    row: int
+    column: int
+    sheet: str = ""
+    book: str = ""
+
+
+@dataclass(frozen=True)
+class Area:
+    """A rectangle of `height` by `width` cells. `rows` may omit blanks at the bottom and right."""
+
+    rows: Grid
+    height: int
+    width: int
+    place: Place | None = None
+    # One number format for each column, where the host has them.
+    number_formats: Sequence[str] = ()
+    # The text of each formula that the host could read, by its row and column on the sheet.
+    formulas: Mapping[tuple[int, int], str] = field(default_factory=dict)
+
+
+class Spelling(NamedTuple):
+    """What is known, from outside a column, of how it writes numbers and dates as text."""
+
+    # As the options decimal and dates give them.
+    decimal: str | None = None
+    dates: str | None = None
+    # For a text file: what separates its fields, and the decimal mark that its other columns show.
+    separator: str = ""
+    file_decimal: str | None = None
+    # Whether its numbers speak for one decimal mark and its separator for the other.
+    is_disputed: bool = False
+
+
+UNKNOWN_SPELLING = Spelling()
+
+
+@dataclass(frozen=True)
+class Range:
+    areas: Sequence[Area]
+    date1904: bool = False
+    spelling: Spelling = UNKNOWN_SPELLING
+
+
+Argument: TypeAlias = Range | Grid | Sequence[Cell] | Cell
+
+
+def as_range(value: Argument, argument: str) -> Range:
+    if isinstance(value, Range):
+        return value
+    rows = as_grid(value)
+    if not rows[0] or len(set(map(length_hint, rows))) > 1:
+        raise not_a_rectangle(argument)
+    return Range([Area(rows, len(rows), len(rows[0]))])
+
+
+def as_grid(value: Grid | Sequence[Cell] | Cell) -> Grid:
+    """A bare value is one cell, and a flat list is one row."""
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    rows: Any = value if isinstance(value, _ROWS) else [value]
+    return rows if rows and isinstance(rows[0], _ROWS) else [rows]
+
+
+def not_a_rectangle(argument: str) -> RefusalError:
+    return RefusalError(VALUE, f"{argument} is not a rectangle of cells; select a range.")
+
+
+def is_number(cell: object) -> TypeGuard[float]:
+    return isinstance(cell, _NUMBERS) and not isinstance(cell, bool)
+
+
+def is_blank(cell: object) -> bool:
+    return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def column_letters(column: int) -> str:
+    rest, letter = divmod(column - 1, 26)
+    return (column_letters(rest) if rest else "") + chr(ord("A") + letter)
+
+
+def cell_address(place: Place) -> str:
+    """An address to show in a message."""
+    sheet = place.sheet if re.fullmatch(r"\w*", place.sheet) else f"'{place.sheet}'"
+    return f"{sheet}{'!' if sheet else ''}{column_letters(place.column)}{place.row}"
+
+
+def area_address(area: Area) -> str:
+    """An absolute A1 address without the sheet, in the short form for whole columns and rows."""
+    assert area.place is not None
+    top, bottom = area.place.row, area.place.row + area.height - 1
+    left = column_letters(area.place.column)
+    right = column_letters(area.place.column + area.width - 1)
+    if area.height == SHEET_ROWS:
+        return f"${left}:${right}"
+    if area.width == SHEET_COLUMNS:
+        return f"${top}:${bottom}"
+    return f"${left}${top}:${right}${bottom}"

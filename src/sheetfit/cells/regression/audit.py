@@ -1,0 +1,81 @@
+"""Each cell that was reinterpreted, or that kept its row out of a fit."""
+
+import heapq
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from sheetfit.cells.errors import CellError
+from sheetfit.cells.grid.ranges import Cell, is_blank, is_number
+from sheetfit.cells.grid.strips import Strip
+from sheetfit.cells.table.frame import Dataset
+from sheetfit.cells.text.kinds import is_total_label, name_of
+from sheetfit.core.arrays import Floats
+from sheetfit.core.calendar import date_text
+from sheetfit.core.text import quoted
+
+
+class Entry(NamedTuple):
+    strip: Strip
+    # Along the strip.
+    place: int
+    name: str
+    what_happened: str
+
+
+def audit(data: Dataset) -> Iterator[Entry]:
+    """In order of row, and only as far as they are asked for."""
+    start = data.rows.start
+    columns: list[tuple[Strip, str, Floats, tuple[str, ...] | None]] = [
+        (data.y_strip, data.y_name, data.y, None)
+    ]
+    for strip, predictor, values in zip(
+        data.rows.strips, data.predictors, data.rows.x.T, strict=True
+    ):
+        columns.append((strip, predictor.name, values, predictor.categories))
+    totals = (
+        Entry(data.y_strip, start + row, data.y_name, "Row left out: it is a total of other rows.")
+        for row in data.totals
+    )
+    lists = [totals, *(_changes(data, *column) for column in columns)]
+    if data.weight_strip is not None and data.weights is not None:
+        weights = np.where(data.weights > 0, data.weights, np.nan)
+        lists.append(_changes(data, data.weight_strip, "Weight", weights, None))
+    return heapq.merge(*lists, key=lambda entry: entry.place)
+
+
+def _changes(
+    data: Dataset, strip: Strip, name: str, values: Floats, categories: tuple[str, ...] | None
+) -> Iterator[Entry]:
+    start, is_gap = data.rows.start, np.isnan(values)
+    was_number = np.zeros(len(values), dtype=bool)
+    plain = strip.plain[start:][: len(values)]
+    was_number[: len(plain)] = np.isfinite(plain)
+    for row in np.flatnonzero((is_gap | ~was_number) & ~data.empty).tolist():
+        cell, value = strip.given(start + row), float(values[row])
+        if is_gap[row]:
+            text = f"Row left out: {_why_gap(cell, is_number(strip.cell(start + row)))}."
+        elif categories is not None:
+            is_same = not isinstance(cell, str) or cell == categories[int(value)]
+            text = (
+                "" if is_same and cell is not None else f"Read as {quoted(categories[int(value)])}."
+            )
+        elif is_blank(cell):
+            text = "Blank, counted as 0."
+        elif strip.reading.are_dates:
+            text = f"Text, read as the date {date_text(value, strip.date1904)}."
+        else:
+            text = f"Text, read as the number {name_of(value)}." if isinstance(cell, str) else ""
+        if text:
+            yield Entry(strip, start + row, name, text)
+
+
+def _why_gap(cell: Cell, was_number: bool) -> str:
+    if was_number:
+        return "its weight is 0"
+    if isinstance(cell, CellError):
+        return f"this cell is {cell.code}"
+    if is_blank(cell):
+        return "this cell is blank"
+    return "it is labelled as a total" if is_total_label(cell) else "this cell holds a word"

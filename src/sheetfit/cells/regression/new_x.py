@@ -1,0 +1,112 @@
+"""The `new_x` argument, with its columns in the order of known_x."""
+
+from collections.abc import Sequence
+
+from sheetfit.cells.errors import NA, VALUE, RefusalError
+from sheetfit.cells.grid.layouts import new_strips
+from sheetfit.cells.grid.packing import Cells, PackedRange, packed
+from sheetfit.cells.grid.strips import Strip
+from sheetfit.cells.options import Options
+from sheetfit.cells.table.categories import read_like
+from sheetfit.cells.table.frame import Dataset
+from sheetfit.cells.table.header import data_start, first_filled, header_names
+from sheetfit.cells.table.numbers import read_numbers
+from sheetfit.cells.table.period_headers import is_period
+from sheetfit.cells.table.rows import Rows, extent, predictor_matrix
+from sheetfit.cells.text.kinds import is_label, is_row_of_labels, name_of
+from sheetfit.core.names import find_name, name_key
+from sheetfit.core.text import counted, quoted
+
+
+def read_new_x(new_x: Cells, data: Dataset, options: Options) -> Rows:
+    found, header = _arrange(packed(new_x, "new_x"), data, options)
+    strips = [found[predictor.alias] for predictor in data.predictors]
+    start, guide = data_start(header), strips[0]
+    if guide.length == start:
+        raise RefusalError(
+            VALUE, f"new_x holds only the text {quoted(guide.cell(0))}; give it a value of x."
+        )
+    # With blanks=zero a blank row is a case in its own right, wherever it stands.
+    counts_blanks = options.blanks == "zero" and not guide.is_open_ended
+    stop = guide.length if counts_blanks else max(start, extent(strips))
+    columns = [
+        read_like(predictor, strip, start, stop)
+        for strip, predictor in zip(strips, data.predictors, strict=True)
+    ]
+    weights = data.weight_column and found.get(data.weight_column.alias)
+    own_weights = read_numbers(weights, start, stop).values if weights else None
+    return Rows(predictor_matrix(columns, options), header, strips, guide, own_weights)
+
+
+def _arrange(
+    cells: PackedRange, data: Dataset, options: Options
+) -> tuple[dict[str, Strip], int | None]:
+    """The strips, by the alias of the column of known_x that each stands for, and the header."""
+    across, by_position = data.y_strip.across, _by_position(cells, data)
+    strips = list(by_position.values()) or new_strips(cells, across, None)
+    header = None
+    if strips and options.header is not False:
+        fitted = [by_position[p.alias] for p in data.predictors] if by_position else None
+        header = _header(strips, fitted, data)
+    if strips and header is not None and data.rows.header is not None and strips[0].length > 1:
+        return _by_name(strips, header_names(strips, header), data), header
+    if not by_position:
+        count, unit = len(data.selected), "row" if across else "column"
+        raise RefusalError(
+            NA, f"known_x has {counted(count, unit)}, so new_x must have {count} too."
+        )
+    return by_position, header
+
+
+def _by_position(cells: PackedRange, data: Dataset) -> dict[str, Strip]:
+    """Laid out as known_x is, with or without the columns that the options take out."""
+    across = data.y_strip.across
+    for columns in (data.selected, data.predictors):
+        strips = new_strips(cells, across, len(columns))
+        # A case turned on its side could also be several cases of the one column that is left.
+        if strips and (strips[0].across == across or len(columns) == len(data.predictors)):
+            return {column.alias: strip for column, strip in zip(columns, strips, strict=True)}
+    return {}
+
+
+def _by_name(strips: Sequence[Strip], names: list[str], data: Dataset) -> dict[str, Strip]:
+    for columns in (data.selected, data.predictors):
+        if names == [column.name for column in columns]:
+            return {column.alias: strip for column, strip in zip(columns, strips, strict=True)}
+    wanted, keys = list(data.predictors), list(map(name_key, names))
+    if len(strips) == len(wanted) == 1 and keys[0] != name_key(wanted[0].name):
+        raise RefusalError(
+            VALUE,
+            f"new_x is headed {quoted(names[0])} but known_x {quoted(wanted[0].name)}; "
+            "use the same header, or select new_x without one.",
+        )
+    if data.weight_column and name_key(data.weight_column.name) in keys:
+        wanted.append(data.weight_column)
+    return {c.alias: strips[find_name(c.name, names, "column of new_x")] for c in wanted}
+
+
+def _header(
+    strips: Sequence[Strip], by_position: Sequence[Strip] | None, data: Dataset
+) -> int | None:
+    """The first filled row, if it holds labels and no numbers, or is like known_x's header."""
+    index = first_filled(strips)
+    if index is None:
+        return None
+    row = [strip.cell(index) for strip in strips]
+    if is_row_of_labels(row):
+        return None if by_position and _is_case(by_position, index, data) else index
+    if data.rows.header is None or strips[0].length == 1:
+        return None
+    known = [strip.cell(data.rows.header) for strip in data.rows.strips]
+    is_like_known = set(known) <= set(row) or all(map(is_period, [*known, *row]))
+    return index if is_like_known else None
+
+
+def _is_case(strips: Sequence[Strip], index: int, data: Dataset) -> bool:
+    """Whether a row's words all stand under categories, and don't spell the columns' names."""
+    cells = [strip.cell(index) for strip in strips]
+    names = {name_key(predictor.name) for predictor in data.predictors}
+    return not names <= {name_key(name_of(cell)) for cell in cells} and all(
+        predictor.categories is not None or not is_label(cell)
+        for cell, predictor in zip(cells, data.predictors, strict=True)
+    )

@@ -1,0 +1,1 @@
+"""Strips of cells to a Frame: the header, the values, and the rows that aren't data."""

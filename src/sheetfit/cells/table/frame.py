@@ -1,0 +1,103 @@
+"""known_y, known_x and weights as aligned arrays, with the cells that they came from."""
+
+import math
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from sheetfit.cells.grid.alignment import require_lined_up
+from sheetfit.cells.grid.layouts import strip_beside, strips_beside
+from sheetfit.cells.grid.packing import Cells
+from sheetfit.cells.grid.strips import Strip
+from sheetfit.cells.table.rows import Rows
+from sheetfit.core.arrays import Floats, Indexes, Mask
+from sheetfit.core.names import name_key
+from sheetfit.core.sample import Predictor, Sample
+
+
+class Dataset(NamedTuple):
+    """Arrays have an entry for each row below the header, with NaN for gaps."""
+
+    y_strip: Strip
+    y_name: str
+    predictors: tuple[Predictor, ...]
+    # Every column of known_x, those that the options take out of the model too.
+    selected: tuple[Predictor, ...]
+    weight_column: Predictor | None
+    y: Floats
+    rows: Rows
+    weights: Floats | None
+    weight_strip: Strip | None
+    used: Mask
+    # Rows with nothing in them are neither used nor counted as left out.
+    empty: Mask
+    totals: tuple[int, ...]
+
+    @property
+    def date1904(self) -> bool:
+        return self.y_strip.date1904
+
+    @property
+    def byte_count(self) -> int:
+        """At most, without the packed cells. A strip may copy those to join, and again to read."""
+        strips = (self.y_strip, *self.rows.strips, *filter(None, [self.weight_strip]))
+        return 16 * sum([len(s.plain) for s in strips]) + self.rows.x.nbytes + 20 * len(self.y)
+
+    @property
+    def left_out(self) -> Mask:
+        return ~(self.used | self.empty)
+
+    def strips_beside(self, cells: Cells, argument: str) -> list[Strip]:
+        """The variables of another argument, which must line up with these rows."""
+        strips = strips_beside(self.y_strip, cells, argument)
+        require_lined_up(self.y_strip, strips, max(self.rows.start - 1, 0))
+        return strips
+
+    def strip_beside(self, cells: Cells, argument: str) -> Strip:
+        strip = strip_beside(self.y_strip, cells, argument)
+        require_lined_up(self.y_strip, [strip], max(self.rows.start - 1, 0))
+        return strip
+
+    def sample(self, chosen: Indexes | None = None) -> Sample:
+        """Of the rows that are used, or of those chosen from them."""
+        every = Sample(self.y, self.rows.x, self.weights, self.y_name, self.predictors)
+        if chosen is None:
+            chosen = self.used.nonzero()[0]
+            if len(chosen) == len(self.y):
+                return every
+        return every.take(chosen)
+
+    def option_name(self, column: int) -> str:
+        """How an option can name that x: by its alias, where its header would be misread."""
+        predictor, key = self.predictors[column], name_key(self.predictors[column].name)
+        keys = [name_key(name) for name in (self.y_name, *(other.name for other in self.selected))]
+        is_plain = re.fullmatch(r"[^=+;,]{1,30}", predictor.name) and keys.count(key) == 1
+        if is_plain and key not in ("x", "y", "both", "none"):
+            return predictor.name
+        return predictor.spare_alias if name_key(predictor.alias) in keys else predictor.alias
+
+    def describe_used(self, row: int, column: int | None = None) -> str:
+        """As `describe_cell`, counting only the rows that are used."""
+        return self.describe_cell(int(np.flatnonzero(self.used)[row]), column)
+
+    def describe_cell(self, row: int, column: int | None) -> str:
+        """The address of that row's cell: in that column of x, or else in y."""
+        strip = self.y_strip if column is None else self.rows.strips[column]
+        return strip.describe(self.rows.start + row)
+
+    def cause(self, row: int) -> tuple[Strip, int]:
+        """The cell that keeps a row out of the fit, or else its y."""
+        strip = self.y_strip
+        if not math.isnan(self.y[row]):
+            gaps = [
+                s for s, x in zip(self.rows.strips, self.rows.x[row], strict=True) if math.isnan(x)
+            ]
+            has_no_weight = self.weights is not None and not self.weights[row] > 0
+            strip = gaps[0] if gaps else (has_no_weight and self.weight_strip) or strip
+        has_no_cells = self.y_strip.areas[0].place and not strip.areas[0].place
+        return self.y_strip if has_no_cells else strip, self.rows.start + row
+
+    def describe(self, row: int) -> str:
+        strip, index = self.cause(row)
+        return strip.describe(index)

@@ -1,0 +1,116 @@
+"""One date as people write it: 2026-03-01, 1/3/26, 1 March 2026, Mar-26, with or without a time."""
+
+import re
+from contextlib import suppress
+from datetime import date
+from functools import cache
+from typing import NamedTuple
+
+from sheetfit.cells.text.number_text import LONGEST, tidied
+from sheetfit.core.calendar import EPOCH
+
+_ENGLISH = "january february march april may june july august september october november december"
+_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "tr")
+_WEEKDAY = re.compile(r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
+_TIME = re.compile(
+    r"(?:,? +|t)(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([ap]m)?"
+    r" ?(?:z|utc|gmt|[-+]\d\d:?\d\d)?$"
+)
+_MONTH, _GAP = r"(?P<name>[^\W\d_]{3,10})\.?", r"[-/., ]{1,2}"
+_DAY, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<year>\d{4}|\d\d)"
+_FORMS = tuple(
+    map(
+        re.compile,
+        (
+            r"(?P<year>\d{4})[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?",
+            rf"(?P<day>\d\d?)(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark){_YEAR}",
+            rf"{_DAY}(?:{_GAP})?{_MONTH}(?:{_GAP})?{_YEAR}",
+            rf"{_MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}",
+            rf"(?P<year>\d{{4}}){_GAP}{_MONTH}(?:{_GAP}{_DAY})?",
+            rf"{_MONTH}[-/ ]?'?{_YEAR}",
+            r"(?P<year>\d{4})[-/](?P<month>\d\d)",
+            r"(?P<month>\d\d?)[-/](?P<year>\d{4})",
+            r"(?P<month>\d\d)\.(?P<year>(?:19|20)\d\d)",
+        ),
+    )
+)
+_QUARTER = re.compile(r"q([1-4])\W*(\d{4})|(\d{4})\W*q([1-4])")
+_WEEK = re.compile(r"(\d{4})-?w(\d\d)")
+
+
+class DateText(NamedTuple):
+    # Its serial in the 1900 system if the day comes first, and if the month does.
+    day_first: float | None
+    month_first: float | None
+    # What stands between a day and a month that are both numbers, with the year last.
+    mark: str = ""
+    has_day: bool = True
+    # For Mar-26, whose number might be a day: the month's.
+    doubtful_month: int = 0
+
+
+def parse_date(text: str, any_language: bool = False) -> DateText | None:
+    if not 5 <= len(text := tidied(text).casefold()) <= LONGEST:
+        return None
+    text, time = _WEEKDAY.sub("", text, count=1), 0.0
+    if clock := _TIME.search(text):
+        if clock[4] and int(clock[1]) > 12:
+            return None
+        hours = int(clock[1]) % 12 + 12 * (clock[4] == "pm") if clock[4] else int(clock[1])
+        time = (3600 * hours + 60 * int(clock[2]) + float(clock[3] or 0)) / 86_400
+        text = text[: clock.start()]
+    match = next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)
+    if match is None or time >= 1:
+        return None
+    parts = match.groupdict()
+    day, name, year = int(parts.get("day") or 1), parts.get("name"), int(parts["year"])
+    # "Set 12" is a name, so other languages need a day, or a column that is all such.
+    month = _month(name, any_language or bool(parts.get("day"))) if name else int(parts["month"])
+    if is_short := len(parts["year"]) == 2:
+        # Excel's rule.
+        year += 2000 if year < 30 else 1900
+    first, mark = _serial(year, month, day, time), parts.get("mark", "")
+    second = _serial(year, day, month, time) if mark else first
+    if first is None and second is None:
+        return None
+    has_day = bool(parts.get("day"))
+    return DateText(first, second, mark, has_day, month if is_short and not has_day else 0)
+
+
+def parse_period(text: str) -> float | None:
+    """The first day of Q1 2025, or of the week 2025-W05. Only a `dates` argument takes these."""
+    text = tidied(text).casefold()
+    if match := _QUARTER.fullmatch(text):
+        return _serial(int(match[2] or match[3]), 3 * int(match[1] or match[4]) - 2, 1)
+    if match := _WEEK.fullmatch(text):
+        with suppress(ValueError):
+            monday = date.fromisocalendar(int(match[1]), int(match[2]), 1)
+            return _serial(monday.year, monday.month, monday.day)
+    return None
+
+
+def _serial(year: int, month: int, day: int, time: float = 0.0) -> float | None:
+    try:
+        return (date(year, month, day) - EPOCH).days + time if 1600 < year < 2300 else None
+    except ValueError:
+        return None
+
+
+def _month(name: str, any_language: bool) -> int:
+    for number, english in enumerate(_ENGLISH.split(), start=1):
+        if name in (english, english[:3]) or (name, number) == ("sept", 9):
+            return number
+    return _local_months().get(name, 0) if any_language else 0
+
+
+@cache
+def _local_months() -> dict[str, int]:
+    from babel.dates import get_month_names
+
+    return {"mrz": 3} | {
+        name.casefold().rstrip("."): number
+        for language in _LANGUAGES
+        for width in ("wide", "abbreviated")
+        for context in ("format", "stand-alone")
+        for number, name in get_month_names(width, context, language).items()
+    }
