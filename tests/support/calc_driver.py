@@ -1,6 +1,7 @@
 """Runs on the system's Python, which has LibreOffice's bindings, and answers lines of JSON."""
 
 import json
+import runpy
 import sys
 import time
 
@@ -71,6 +72,10 @@ class Driver:
                     cursor.collapseToCurrentArray()
                     found[cursor.AbsoluteName] = cell.Formula
         return found
+
+    def packed(self, bridge, address):
+        """The areas that the bridge at that path would send for a range."""
+        return runpy.run_path(bridge)["_packed"](self._cells(address), False)
 
     def reasons(self):
         provider = self._service("script.provider.MasterScriptProviderFactory")

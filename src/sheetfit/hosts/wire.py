@@ -48,11 +48,31 @@ def _range(areas: Sequence[Sequence[Any]], as_grid: Callable[[Any], Grid]) -> Ra
     if len(areas[0]) == 1:
         rows = as_grid(areas[0][0])
         return Range([Area(rows, len(rows), len(rows[0]))])
-    unpacked = [
-        Area(as_grid(values), height, width, Place(row, column, sheet, book), formats or ())
-        for values, height, width, row, column, sheet, book, _, formats in areas
-    ]
-    return Range(unpacked, date1904=bool(areas[0][-2]))
+    return Range([_area(as_grid, *area) for area in areas], date1904=bool(areas[0][7]))
+
+
+def _area(as_grid: Callable[[Any], Grid], values: Any, *facts: Any) -> Area:
+    """The last fact, the formulas, may be left out."""
+    height, width, row, column, sheet, book, _, formats, *rest = facts
+    rows, place = as_grid(values), Place(row, column, sheet, book)
+    formulas = _formulas(rest[0], rows, place) if rest and rest[0] else {}
+    return Area(rows, height, width, place, formats or (), formulas)
+
+
+def _formulas(
+    blocks: Sequence[Sequence[Any]], rows: Grid, place: Place
+) -> dict[tuple[int, int], str]:
+    """A block is a row, a column and the cells from there as typed, constants among them."""
+    return {
+        (row, column): text
+        for top, left, texts in blocks
+        for row, line in enumerate(_rows(texts), top)
+        for column, text in enumerate(line, left)
+        if isinstance(text, str)
+        and text.startswith("=")
+        # Text may start with = too, but is then its own value.
+        and text != rows[row - place.row][column - place.column]
+    }
 
 
 def _rows(values: Any) -> Grid:

@@ -18,8 +18,10 @@ from sheetfit.formulas.reference import example_arguments
 from sheetfit.formulas.sample_sheet import TABLES
 from sheetfit.hosts.calc.installation import BRIDGE, INDEX, MODULE, bridge_source
 from sheetfit.hosts.cli.main import main
+from sheetfit.hosts.wire import unpack_range
 from tests.support.calc import require_calc, running_calc
 from tests.support.data import HOUSES, INTERCEPT, PRICE, ROOT, SLOPE, SQFT, digits14
+from tests.support.formula_layouts import LAYOUTS, assert_has_both_ends
 
 pytestmark = pytest.mark.calc
 EXAMPLES = sorted((ROOT / "workbook").glob("*.xlsx"))
@@ -150,6 +152,41 @@ def test_cells_that_depend_on_one_another_are_calculated_in_time(calc):
     calc.fill("Sheet1.G1:H2000", [[f"=G{row + 1}+3", f"=H{row + 1}+1"] for row in range(1, 2001)])
     calc.recalculate()
     assert calc.read("Sheet1.D1:D2") == shown([[2 * SLOPE], [3]])
+
+
+def sent(calc, profile, address):
+    """JSON has turned the tuples into lists."""
+
+    def as_tuples(value):
+        return tuple(map(as_tuples, value)) if isinstance(value, list) else value
+
+    areas = as_tuples(calc.packed(profile / BRIDGE, address))
+    return unpack_range(areas).areas[0].formulas, areas[0][9]
+
+
+def test_the_formulas_of_a_range_are_sent_with_it(calc, profile):
+    assert sent(calc, profile, "Sheet1.A1:B6") == ({}, None)
+    calc.fill("Sheet1.A7:B8", [["=SUM(A2:A6)", "=SUBTOTAL(109;B2:B6)"], [None, "'=B7"]])
+    calc.enter_array("Sheet1.B9", "=MAX(B2:B6)")
+    formulas, _ = sent(calc, profile, "Sheet1.B2:B9")
+    assert formulas == {(7, 2): "=SUBTOTAL(109;B2:B6)", (9, 2): "=MAX(B2:B6)"}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_of_a_long_column_the_ends_are_sent_and_little_is_read(calc, profile, layout):
+    calc.fill("Sheet1.C1:C12000", [[cell] for cell in layout(12_000)])
+    formulas, blocks = sent(calc, profile, "Sheet1.C1:C1048576")
+    assert {column for _, column in formulas} == {3}
+    assert_has_both_ends({row: text for (row, _), text in formulas.items()}, layout(12_000))
+    assert sum(len(texts) for *_, texts in blocks) <= 250
+
+
+def test_a_wide_range_is_read_by_rows(calc, profile):
+    rows = [layout(1000) for layout in LAYOUTS]
+    calc.fill("Sheet1.B10:ALM12", rows)
+    formulas, _ = sent(calc, profile, "Sheet1.B10:ALM12")
+    for number, cells in enumerate(rows, 10):
+        assert_has_both_ends({c - 1: t for (r, c), t in formulas.items() if r == number}, cells)
 
 
 def test_the_1904_date_system(calc):

@@ -11,7 +11,9 @@ import re
 import struct
 import subprocess
 import time
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,10 @@ _CALC_CODES = {2000: 521, 2007: 532, 2015: 519, 2023: 524, 2029: 525, 2036: 503,
 _EXCEL_NUMBERS = {code: number for number, code in _CALC_CODES.items()}
 _VALUE, _HRESULT_BASE = 2015, 0x800A0000 - 2**32
 _TRIM_ABOVE_CELLS = 2000
+# The bounds on reading formulas, as in SheetFitFormulaText.bas.
+_READ_WHOLE_CELLS, _BUDGET_CELLS, _END_CELLS = 2000, 8000, 32
+# com.sun.star.sheet.CellFlags.FORMULA
+_FORMULA_CELLS = 16
 _PAUSE_SECONDS = 2
 _NO_PYTHON = "SheetFit's Python could not start; run: sheetfit doctor"
 _TWO_READINGS = (
@@ -170,7 +176,7 @@ def _packed(argument: Any, holds_dates: bool) -> Any:
     # Only the sheet's forms know which document it is in.
     date1904 = holds_dates and sheet.DrawPage.Forms.Parent.NullDate.Year == 1904
     corner = (at.StartRow + 1, at.StartColumn + 1, sheet.getName(), "")
-    return [(_cells(argument), height, width, *corner, date1904, None)]
+    return [(_cells(argument), height, width, *corner, date1904, None, _formula_blocks(argument))]
 
 
 def _cells(cells: Any) -> tuple[tuple[Any, ...], ...]:
@@ -184,6 +190,56 @@ def _cells(cells: Any) -> tuple[tuple[Any, ...], ...]:
             code = cells.getCellByPosition(right, down).getError()
             grid[down][right] = _HRESULT_BASE + _EXCEL_NUMBERS.get(code, _VALUE)
     return tuple(map(tuple, grid))
+
+
+def _formula_blocks(cells: Any) -> list[tuple[int, int, Any]] | None:
+    """Each block is a row, a column and the formulas from there. None if they can't be read."""
+    try:
+        at = cells.getRangeAddress()
+        height, width = at.EndRow - at.StartRow + 1, at.EndColumn - at.StartColumn + 1
+        if height * width <= _READ_WHOLE_CELLS:
+            has_any = cells.queryContentCells(_FORMULA_CELLS).getCount()
+            return [(at.StartRow + 1, at.StartColumn + 1, _typed(cells))] if has_any else None
+        is_wide = width > height
+        if is_wide:
+            lanes = [(0, row, width - 1, row) for row in range(height)]
+        else:
+            lanes = [(column, 0, column, height - 1) for column in range(width)]
+        # Each end of each lane has its own share of the budget, as totals stand at the ends.
+        share = max(_BUDGET_CELLS // (2 * len(lanes)), 2 * _END_CELLS)
+        blocks: dict[tuple[int, int], Any] = {}
+        for lane in lanes:
+            runs = cells.getCellRangeByPosition(*lane).queryContentCells(_FORMULA_CELLS)
+            order = range(runs.getCount())
+            for numbers in (order, order[::-1]):
+                # However short a piece is, it costs a call.
+                for corner, piece in islice(_pieces(runs, numbers), share // _END_CELLS):
+                    if corner not in blocks:
+                        blocks[corner] = _typed(piece)
+        return [(*corner, texts) for corner, texts in blocks.items()]
+    except Exception:
+        return None
+
+
+def _pieces(runs: Any, numbers: range) -> Iterator[tuple[tuple[int, int], Any]]:
+    """The ends of each run of formulas in one row or column, with the place of each first cell."""
+    for run in map(runs.getByIndex, numbers):
+        at = run.getRangeAddress()
+        right, bottom = at.EndColumn - at.StartColumn, at.EndRow - at.StartRow
+        last = _END_CELLS - 1
+        head = (0, 0, min(right, last), min(bottom, last))
+        foot = (max(right - last, 0), max(bottom - last, 0), right, bottom)
+        for end in dict.fromkeys((head, foot)):
+            corner = (at.StartRow + end[1] + 1, at.StartColumn + end[0] + 1)
+            yield corner, run.getCellRangeByPosition(*end)
+
+
+def _typed(cells: Any) -> tuple[tuple[str, ...], ...]:
+    """Calc puts braces around an array formula, and Excel doesn't."""
+    return tuple(
+        tuple(text[1:-1] if text.startswith("{=") else text for text in row)
+        for row in cells.getFormulaArray()
+    )
 
 
 # Neither is of use from the Macros dialog.

@@ -72,7 +72,7 @@ Private Function PackedArea(ByVal area As Range, ByVal withFormats As Boolean) A
     Set book = area.Worksheet.Parent
     If withFormats Then formats = ColumnFormats(filled)
     PackedArea = Array(filled.Value2, area.Rows.Count, area.Columns.Count, area.Row, area.Column, _
-        area.Worksheet.Name, book.Name, book.Date1904, formats)
+        area.Worksheet.Name, book.Name, book.Date1904, formats, FormulaBlocks(filled))
 End Function
 
 ' Trims only the bottom and the right, so that rows stay aligned between ranges.
