@@ -1,4 +1,4 @@
-"""What calamine doesn't say of a zipped workbook: its size, and formulas with no stored value."""
+"""What calamine doesn't say of a zipped workbook: its size, and its formulas."""
 
 import re
 import zipfile
@@ -6,6 +6,7 @@ import zipfile
 from openpyxl.utils.cell import column_index_from_string, coordinate_to_tuple
 
 from sheetfit.cells.errors import VALUE, RefusalError
+from sheetfit.hosts.cli.sheet_formulas import SheetFormulas
 from sheetfit.hosts.cli.sheets import require_within_limits
 from sheetfit.hosts.package import FORMULA_CELL, WORKBOOK, Package, attribute
 
@@ -34,10 +35,13 @@ class SheetXml:
     def is_open_xml(self) -> bool:
         return bool(self._parts)
 
-    def inspect(self, sheet: str) -> list[tuple[int, int]]:
-        """The row and column of each uncalculated cell. A sheet too large to lay out is refused."""
+    def inspect(self, sheet: str) -> tuple[list[tuple[int, int]], SheetFormulas]:
+        """The row and column of each uncalculated cell, and the sheet's formulas.
+
+        A sheet too large to lay out is refused.
+        """
         if sheet not in self._parts:
-            return []
+            return [], SheetFormulas()
         xml = self._archive.read(self._parts[sheet])
         if columns := set(_FAR_COLUMN.findall(xml)):
             width = max(column_index_from_string(letters.decode()) for letters in columns)
@@ -47,14 +51,16 @@ class SheetXml:
                 f"The sheet {sheet} of {self._file_name}", height, width, height * width
             )
         if not re.search(rb"<(\w+:)?f[ >]", xml):
-            return []
-        cells = [
-            (attribute(m["settings"], "r"), m["value"] or attribute(m["settings"], "t") == "str")
-            for m in FORMULA_CELL.finditer(xml.decode(errors="replace"))
-        ]
+            return [], SheetFormulas()
+        cells, values = [], []
+        for match in FORMULA_CELL.finditer(xml.decode(errors="replace")):
+            cells.append((attribute(match["settings"], "r"), match["formula"]))
+            values.append(match["value"] or attribute(match["settings"], "t") == "str")
         # XlsxWriter stores 0 for each, and leaves the calculating to Excel.
-        are_all_zero = self._never_calculated and all(value == "0" for _, value in cells)
+        are_all_zero = self._never_calculated and all(value == "0" for value in values)
         places = (
-            coordinate_to_tuple(at) for at, value in cells if at and (are_all_zero or not value)
+            coordinate_to_tuple(at)
+            for (at, _), value in zip(cells, values, strict=True)
+            if at and (are_all_zero or not value)
         )
-        return [(row - 1, column - 1) for row, column in places]
+        return [(row - 1, column - 1) for row, column in places], SheetFormulas(cells)

@@ -1,6 +1,6 @@
 """What the command needs of a file, whatever its format."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from sheetfit.cells.errors import VALUE, RefusalError
@@ -18,6 +18,12 @@ class Sheet(Protocol):
     spelling: Spelling
 
     def column(self, index: int, rows: slice) -> list[Cell]: ...
+
+    def formulas(self, index: int) -> Mapping[int, str]:
+        """The text of a column's formulas by row, where the format gives it.
+
+        It may omit those with no function and no +, and the middle of a long run of like ones.
+        """
 
     def number_formats(self, row: int) -> Sequence[str]:
         """A format for each column, judged from the rows that start at `row`."""

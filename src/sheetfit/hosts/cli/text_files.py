@@ -4,11 +4,10 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
-import charset_normalizer
 import numpy as np
 
 from sheetfit.cells.errors import ERROR_NUMBERS, VALUE, CellError, RefusalError
@@ -17,13 +16,12 @@ from sheetfit.cells.table.finder import SAMPLE_ROWS
 from sheetfit.cells.text.kinds import looks_numeric
 from sheetfit.cells.text.number_text import DOTTED_MONTH, parse_number
 from sheetfit.cells.text.spelling import spelling_of_file
+from sheetfit.hosts.cli.decoding import decoded
 from sheetfit.hosts.cli.fields import JOINT, Fields, unreadable_row
 from sheetfit.hosts.cli.sheets import require_within_limits
 
 # In order of trust: commas also occur inside numbers and titles.
 SEPARATORS = "\t;|,"
-# With more code pages to choose from, "Spend £" is taken for Japanese or Polish.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 _PLAIN = {
     name: re.compile(rf"[0-9{mark}eE+\- {JOINT}]*")
     for name, mark in (("point", "."), ("comma", ","))
@@ -38,18 +36,7 @@ class TextSheet:
     name = ""
 
     def __init__(self, content: bytes, file_name: str, told_decimal: str | None) -> None:
-        decoded = charset_normalizer.from_bytes(
-            content, cp_isolation=_ENCODINGS, threshold=1.0
-        ).best()
-        if (
-            decoded is None
-            or "\0" in (text := str(decoded))
-            or re.match(r"\s*<[?!a-zA-Z]+[ >]", text)
-        ):
-            raise RefusalError(
-                VALUE,
-                f"{file_name} is not a table of text; open it in Excel, and save it as .xlsx.",
-            )
+        text = decoded(content, file_name)
         try:
             # Excel's own way to name the separator.
             named = re.match(r'"?sep=(.)"?[\r\n]', text)
@@ -81,6 +68,9 @@ class TextSheet:
                 numbers[:0] = map(as_cell, heading)
                 return numbers
         return list(map(as_cell, text.split(JOINT)))
+
+    def formulas(self, index: int) -> Mapping[int, str]:
+        return {}
 
     def number_formats(self, row: int) -> Sequence[str]:
         return [""] * self.width

@@ -1,15 +1,17 @@
 """Workbooks: .xlsx, .xlsm, .xlsb, .xls and .ods."""
 
 import io
+import struct
 import warnings
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from datetime import date, datetime, time, timedelta
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
+import olefile
 import openpyxl
 import python_calamine as calamine
 
@@ -20,11 +22,20 @@ from sheetfit.cells.text.kinds import looks_numeric
 from sheetfit.core.calendar import EPOCH
 from sheetfit.core.names import find_name
 from sheetfit.core.text import quoted
+from sheetfit.hosts.cli.sheet_formulas import SheetFormulas
 from sheetfit.hosts.cli.sheet_xml import SheetXml
 from sheetfit.hosts.cli.sheets import require_within_limits
+from sheetfit.hosts.cli.xls_results import placeholders
 
 _FORMAT_ROWS = 20
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+
+
+class _Loaded(NamedTuple):
+    sheet: calamine.CalamineSheet
+    # What cells really hold where their stored value is no result, by row and column.
+    corrections: Mapping[tuple[int, int], CellError]
+    formulas: SheetFormulas
 
 
 class WorkbookSheet:
@@ -36,10 +47,10 @@ class WorkbookSheet:
             if content.startswith(b"PK"):
                 self._xml = SheetXml(zipfile.ZipFile(io.BytesIO(content)), file_name)
             with calamine.CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-                sheet, uncalculated = self._choose(book, wanted)
+                sheet, corrections, self._formulas = self._choose(book, wanted)
                 height, width = (last + 1 for last in sheet.end or (-1, -1))
-                height = max([height, *(row + 1 for row, _ in uncalculated)])
-                width = max([width, *(column + 1 for _, column in uncalculated)])
+                height = max([height, *(row + 1 for row, _ in corrections)])
+                width = max([width, *(column + 1 for _, column in corrections)])
                 require_within_limits(file_name, height, width, height * width)
                 rows: list[list[Any]] = sheet.to_python(
                     False, preserve_errors=True, empty_as_none=True
@@ -50,16 +61,21 @@ class WorkbookSheet:
             zlib.error,
             KeyError,
             EOFError,
+            OSError,
+            struct.error,
         ) as error:
             raise _unreadable(file_name, content, error) from None
-        if uncalculated:
+        if corrections:
             rows = [row + [None] * (width - len(row)) for row in rows + [[]] * (height - len(rows))]
-            for row, column in uncalculated:
-                rows[row][column] = UNCALCULATED
+            for (row, column), cell in corrections.items():
+                rows[row][column] = cell
         self.name, self._rows, self.height, self.width = sheet.name, rows, height, width
 
     def column(self, index: int, rows: slice) -> list[Cell]:
         return [_cell(row[index]) for row in self._rows[rows]]
+
+    def formulas(self, index: int) -> Mapping[int, str]:
+        return self._formulas.column(index)
 
     def number_formats(self, row: int) -> Sequence[str]:
         """calamine reads values fast but has no formats, so openpyxl reads a few rows for them."""
@@ -81,21 +97,26 @@ class WorkbookSheet:
     def require_aligned(self, header: int) -> None:
         """A workbook's cells carry their own addresses, so they can't slide."""
 
-    def _choose(
-        self, book: calamine.CalamineWorkbook, wanted: str | None
-    ) -> tuple[calamine.CalamineSheet, list[tuple[int, int]]]:
-        def load(name: str) -> tuple[calamine.CalamineSheet, list[tuple[int, int]]]:
-            uncalculated = [] if self._xml is None else self._xml.inspect(name)
-            return book.get_sheet_by_name(name, load_merged_cells=False), uncalculated
+    def _choose(self, book: calamine.CalamineWorkbook, wanted: str | None) -> _Loaded:
+        in_xls = placeholders(self._content) if self._content.startswith(olefile.MAGIC) else []
+        by_name = dict(zip(book.sheet_names, in_xls, strict=False))
+
+        def load(name: str) -> _Loaded:
+            corrections, formulas = by_name.get(name, {}), SheetFormulas()
+            if self._xml is not None:
+                uncalculated, formulas = self._xml.inspect(name)
+                corrections = dict.fromkeys(uncalculated, UNCALCULATED)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            return _Loaded(sheet, corrections, formulas)
 
         sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
         names = [sheet.name for sheet in sheets]
         if wanted is not None:
             return load(names[find_name(wanted, names, "sheet")])
         visible = (load(s.name) for s in sheets if s.visible == calamine.SheetVisibleEnum.Visible)
-        tables = [each for each in visible if len(each[1]) > 2 or _holds_numbers(each[0])]
+        tables = [t for t in visible if len(t.corrections) > 2 or _holds_numbers(t.sheet)]
         if len(tables) != 1:
-            found = ", ".join(quoted(sheet.name) for sheet, _ in tables)
+            found = ", ".join(quoted(table.sheet.name) for table in tables)
             raise RefusalError(
                 VALUE,
                 f"Several sheets hold numbers ({found}); choose one with --sheet."
