@@ -126,6 +126,27 @@ def test_links_names_spills_and_filled_formulas_are_all_dealt_with(
     }
 
 
+@pytest.mark.parametrize(
+    ("source", "frozen"),
+    [("=_xlfn.SEQUENCE(2)", []), ("=LR_PREDICT(D1:D2,E1:E2)", ["B1", "B2", "B3", "B4"])],
+)
+def test_a_spill_that_is_worked_out_is_frozen_only_where_it_may_be_ours(source, frozen, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "made.xlsx") as book:
+        first, middle, last, apart = map(book.add_worksheet, ("First", "Middle", "Bob's", "Apart"))
+        book.define_name("Start", "='Bob''s'!$A$1")
+        apart.write_dynamic_array_formula("A1:A2", "=_xlfn.SEQUENCE(2)", None, 1)
+        apart.write_formula("B1", "=SUM(_xlfn.ANCHORARRAY(OFFSET(A1,0,0)))", None, 3)
+        starts = ["'Bob''s'!A1", "Start", "INDIRECT(C1)", "Middle!A1"]
+        for row, start in enumerate(starts):
+            first.write_formula(row, 1, f"=SUM(_xlfn.ANCHORARRAY(OFFSET({start},0,0)))", None, 3)
+        relay = "=_xlfn.ANCHORARRAY(OFFSET('Bob''s'!A1,0,0))"
+        middle.write_dynamic_array_formula("A1:A2", relay, None, 1)
+        last.write_dynamic_array_formula("A1:A2", source, None, 1)
+    copy = openpyxl.load_workbook(shared(tmp_path / "made.xlsx", tmp_path))
+    assert [cell.coordinate for cell in copy["First"]["B"] if cell.data_type != "f"] == frozen
+    assert copy["Apart"]["B1"].data_type == "f"
+
+
 @pytest.mark.validator
 def test_the_copy_is_valid(as_excel_saves_it, tmp_path):
     assert validation_errors(shared(as_excel_saves_it, tmp_path)) == []

@@ -22,15 +22,23 @@ class Frozen:
     errors: list[str] = field(default_factory=list)
     # By sheet and first cell, the range that each formula filled.
     ranges: dict[tuple[str, str], str] = field(default_factory=dict)
+    # The sheets that have such a range.
+    sheets: set[str] = field(default_factory=set)
 
 
 def freeze(package: Package) -> Frozen:
     names, frozen = take_dependent_names(package), Frozen()
     sheets = {part: attribute(element, "name") for element, part in package.listed("sheet")}
     scopes = {part: str(number) for number, part in enumerate(sheets)}
-    for part in filter(package.parts.__contains__, sheets):
-        xml = _frozen_sheet(package.text(part), sheets[part], scopes[part], names, frozen)
-        package.put(part, xml)
+    parts = list(filter(package.parts.__contains__, sheets))
+    while parts:
+        known = len(frozen.sheets)
+        for part in parts:
+            xml = _frozen_sheet(package.text(part), sheets[part], scopes[part], names, frozen)
+            package.put(part, xml)
+        # A formula that was passed over may lean on a spill that was frozen after it.
+        has_grown = len(frozen.sheets) > known
+        parts = [part for part in parts if has_grown and b"ANCHORARRAY(" in package.parts[part]]
     for part in [name for name in package.parts if name.startswith("xl/tables/")]:
         package.put(part, _frozen_table(package.text(part), names))
     # It lists the cells with formulas, and Excel makes it again.
@@ -68,7 +76,9 @@ def _frozen_sheet(xml: str, sheet: str, scope: str, names: Names, frozen: Frozen
         # Excel marks each cell that a volatile formula has spilled into with an empty one.
         is_spilled = not (text or number) and any(_holds(ref, address) for ref in arrays)
         spills = text.count("ANCHORARRAY(")
-        loses_its_spill = spills > 0 and (bool(number) or len(_SPILL.findall(text)) < spills)
+        # `_with_ranges` mends a plain A1#, but not one that is worked out or filled down.
+        is_beyond_mending = spills > 0 and (bool(number) or len(_SPILL.findall(text)) < spills)
+        loses_its_spill = is_beyond_mending and _may_reach(frozen.sheets, text, sheet, names)
         if not (
             number in shared or is_spilled or loses_its_spill or names.needs_addin(text, scope)
         ):
@@ -82,6 +92,7 @@ def _frozen_sheet(xml: str, sheet: str, scope: str, names: Names, frozen: Frozen
         frozen.errors += [f"{sheet}!{address}"] * (kind == "e" and not is_spilled)
         if attribute(formula, "t") == "array":
             frozen.ranges[sheet.lower(), address] = attribute(formula, "ref")
+            frozen.sheets.add(sheet.lower())
             arrays.append(attribute(formula, "ref"))
         settings = re.sub(r' cm="\d+"', "", settings)
         if kind != "str":
@@ -90,6 +101,16 @@ def _frozen_sheet(xml: str, sheet: str, scope: str, names: Names, frozen: Frozen
         return f"<{ns}c{re.sub(r'(?<= t=.)str', 'inlineStr', settings)}>{text}"
 
     return FORMULA_CELL.sub(as_value, xml)
+
+
+def _may_reach(sheets: set[str], formula: str, own_sheet: str, names: Names) -> bool:
+    """OFFSET or INDEX stays on the sheet it is given. Text, a name or a table may lead to any."""
+    text = formula.lower().replace("''", "'")
+    leads_anywhere = "indirect(" in text or "[" in text or names.are_used_in(formula)
+    return any(
+        leads_anywhere or sheet == own_sheet.lower() or f"{sheet}!" in text or f"{sheet}'!" in text
+        for sheet in sheets
+    )
 
 
 def _holds(cells: str, address: str) -> bool:

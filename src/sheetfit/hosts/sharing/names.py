@@ -18,6 +18,10 @@ class Names:
     # For each that needs the add-in, whether it is called as a function.
     dependent: dict[tuple[str, str], bool] = field(default_factory=dict)
 
+    def are_used_in(self, formula: str) -> bool:
+        known = {name for _, name in self.defined}
+        return any(word in known for _, word, _ in _WORD.findall(formula.lower()))
+
     def needs_addin(self, formula: str, scope: str = "") -> bool:
         if "lr_" in formula.lower() and calls_sheetfit(formula):
             return True
