@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from sheetfit.core.collector import CollectorPause
 from sheetfit.core.errors import FitError
+from sheetfit.hosts.cli.interrupts import status_of
 from sheetfit.hosts.cli.progress import Progress
 from sheetfit.hosts.cli.terminal import printable
 from sheetfit.hosts.errors import SetupError
@@ -130,6 +131,10 @@ def _run(arguments: argparse.Namespace, progress: Progress) -> str:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    return status_of(lambda: _main(argv))
+
+
+def _main(argv: Sequence[str] | None) -> int:
     use_one_thread()
     arguments = _parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -1,0 +1,34 @@
+"""Ctrl+C, which ends a command without a word."""
+
+import signal
+import threading
+from collections.abc import Callable
+
+# As shells report it: 128 and the signal's number.
+INTERRUPTED = 130
+
+
+def status_of(command: Callable[[], int]) -> int:
+    """The key is noted too, as a library that is loading may turn it into an error of its own."""
+    was_pressed = False
+
+    def note(*_: object) -> None:
+        nonlocal was_pressed
+        was_pressed = True
+        raise KeyboardInterrupt
+
+    listens = (
+        threading.current_thread() is threading.main_thread()
+        and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    )
+    try:
+        if listens:
+            signal.signal(signal.SIGINT, note)
+        return command()
+    except BaseException as error:
+        if was_pressed or isinstance(error, KeyboardInterrupt):
+            return INTERRUPTED
+        raise
+    finally:
+        if listens:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
