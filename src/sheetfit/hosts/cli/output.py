@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from sheetfit.core.arrays import Floats
-from sheetfit.core.text import listed
+from sheetfit.core.model import Model
+from sheetfit.core.robust import newey_west_lags
+from sheetfit.core.text import counted, listed
 from sheetfit.formulas.checks import advice
 from sheetfit.formulas.fitting import Fit
 from sheetfit.hosts.cli.terminal import aligned, printable
@@ -25,9 +27,10 @@ def as_text(
         [heading, *(_number(value, _DIGITS.get(heading, 6)) for value in values)]
         for heading, values in term_figures(fit).items()
     ]
+    r2 = "R²" if model.has_intercept else "R² (uncentred)"
     quality = [
-        ["R²", f"{model.r2:.10f}"],
-        ["Adjusted R²", f"{model.adjusted_r2:.10f}"],
+        [r2, f"{model.r2:.10f}"],
+        [f"Adjusted {r2}", f"{model.adjusted_r2:.10f}"],
         ["Rows used", f"{model.observations:,}"],
         ["Rows left out", f"{fit.data.left_out.sum():,}"],
     ]
@@ -41,6 +44,7 @@ def as_text(
         *aligned(list(zip(["Term", *model.terms], *columns, strict=True))),
         "",
         *aligned(quality),
+        *_method_lines(model),
         *notes,
         "",
         *_check_lines(fit),
@@ -66,6 +70,9 @@ def as_json(fit: Fit, predictions: Sequence[Estimate], notes: Sequence[str], rep
         "p_values": by_term(model.p_values),
         "r2": model.r2,
         "adjusted_r2": model.adjusted_r2,
+        "r2_is_centred": model.has_intercept,
+        "errors": model.settings.errors,
+        "lags": _lags(model),
         "observations": model.observations,
         "rows_left_out": int(fit.data.left_out.sum()),
         "level": model.level,
@@ -82,6 +89,25 @@ def as_json(fit: Fit, predictions: Sequence[Estimate], notes: Sequence[str], rep
         "report": str(report),
     }
     return json.dumps(result, indent=2)
+
+
+def _method_lines(model: Model) -> Iterator[str]:
+    """What makes the figures differ from those of an ordinary fit."""
+    if not model.has_intercept:
+        yield (
+            "With no intercept, R² is measured about zero, not about the mean; "
+            "don't compare it with that of a fit that has one."
+        )
+    if (lags := _lags(model)) is not None:
+        yield f"Standard errors: Newey-West, with {counted(lags, 'lag')}."
+    elif model.settings.errors != "classic":
+        yield f"Standard errors: {model.settings.errors.upper()}, which allow for unequal spread."
+
+
+def _lags(model: Model) -> int | None:
+    if model.settings.errors != "newey-west":
+        return None
+    return newey_west_lags(model.settings, model.observations)
 
 
 def _check_lines(fit: Fit) -> Iterator[str]:
