@@ -33,13 +33,14 @@ class Advertiser:
         return self.revenue[:, None].tolist(), self.spend.tolist(), self.dates[:, None].tolist()
 
 
-def advertiser(seed: int, has_useless_channel: bool = False) -> Advertiser:
-    """2 to 8 channels over 1 to 4 years. A useless channel is the first."""
+def advertiser(seed: int, has_useless_channel: bool = False, stops_early: int = 0) -> Advertiser:
+    """2 to 8 channels over 1 to 4 years. The first may be useless, or stop some weeks early."""
     random = np.random.default_rng(seed)
     channels, weeks = int(random.integers(2, 9)), 52 * int(random.integers(1, 5))
     years = np.arange(-UNSEEN_WEEKS, weeks) * 7 / 365.25
     season = _season(random, years)
     spend = np.column_stack([_spend(random, season) for _ in range(channels)])
+    spend[len(spend) - stops_early :, 0] = 0.0
     returns = np.column_stack([_response(random, column) for column in spend.T])[UNSEEN_WEEKS:]
     spend, season, years = spend[UNSEEN_WEEKS:], season[UNSEEN_WEEKS:], years[UNSEEN_WEEKS:]
 

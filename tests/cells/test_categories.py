@@ -104,7 +104,8 @@ def test_a_total_is_no_category():
     ads = [31.5, 12.25, 20.0, 35.5, 10.75, 22.0]
     x = [["Region", "Ads"], *([r, a] for (r,), a in zip(REGIONS[1:], ads, strict=True))]
     assert estimates(y, [*x, ["Total", sum(ads)]]) == estimates(y[:-1], x)
-    assert "looks like a total" in estimates(y, [*REGIONS, ["Total"]]).reason
+    assert estimates(y, [*REGIONS, ["Total"]]) == estimates(y[:-1], REGIONS)
+    assert "looks like a total" in estimates(y, [*REGIONS, ["Everywhere"]]).reason
 
 
 def test_columns_taken_out_by_an_option_are_not_read():

@@ -1,6 +1,9 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
+from benchmarks.reading.simulated import sparse_sales
 from sheetfit.formulas import evaluate
 from tests.support.data import PRICE, SLOPE, SQFT, column, digits14
 
@@ -46,9 +49,19 @@ def test_subtotals_are_found_when_the_range_starts_part_way_through_a_group():
     assert "totals=" in slope(by_quarter(MONTHS)[1:]).reason
 
 
-def test_a_subtotal_of_a_short_group_is_refused_until_told():
-    rows = [row for group in np.split(MONTHS, [4, 6]) for row in (*group, group.sum(axis=0))]
-    assert "row 8," in slope(rows).reason
+def subtotalled(cuts):
+    return [row for group in np.split(MONTHS, cuts) for row in (*group, group.sum(axis=0))]
+
+
+@pytest.mark.parametrize("cuts", [[4, 6], [2, 4, 6, 8, 10]])
+@pytest.mark.parametrize("places", [0, 2])
+def test_subtotals_of_two_rows_are_left_out(cuts, places):
+    assert slope(np.round(subtotalled(cuts), places)) == plain_slope(MONTHS.round(places))
+
+
+def test_a_subtotal_of_one_row_is_refused_until_told():
+    rows = subtotalled([3, 6, 7, 9])
+    assert "row 10," in slope(rows).reason
     assert slope(rows, "totals=skip") == plain_slope(MONTHS)
 
 
@@ -66,8 +79,86 @@ def test_an_average_does_not_hide_the_total(sign):
     rows = sign * MONTHS
     total, average = rows.sum(axis=0), rows.mean(axis=0)
     assert slope([*rows, total, average]) == plain_slope(rows)
-    assert "totals=skip" in slope([*rows, average, total]).reason
-    assert slope([*rows, average, total], "totals=skip") == plain_slope(rows)
+    assert slope([*rows, average, total]) == plain_slope(rows)
+
+
+STATISTICS = {
+    "mean": np.mean,
+    "median": np.median,
+    "min": np.min,
+    "max": np.max,
+    "deviation": partial(np.std, ddof=1),
+    "count": np.count_nonzero,
+    "sum": np.sum,
+}
+SHOPS = np.c_[
+    [5130, 4420, 7090, 8710, 3650, 6010, 11240, 8120, 4190, 7330, 9880, 5770],
+    [1200, 950, 1810, 2430, 760, 1540, 3120, 2275, 880, 1990, 2760, 1405],
+]
+
+
+def with_footer(rows, names, places=12):
+    return [*rows, *(np.round(STATISTICS[name](rows, axis=0), places) for name in names)]
+
+
+def observations(rows, options=None):
+    rows = np.array(rows).tolist()
+    table = evaluate("LR_STATS", [r[:1] for r in rows], [r[1:] for r in rows], options)
+    return dict(table)["Observations"] if isinstance(table, list) else table
+
+
+@pytest.mark.parametrize("places", [0, 2, 12])
+@pytest.mark.parametrize(
+    "names",
+    [["mean"], ["deviation"], ["count"], ["max", "count"], ["min", "max"], list(STATISTICS)],
+    ids=" and ".join,
+)
+def test_a_footer_of_statistics_is_left_out(names, places):
+    rows = with_footer(SHOPS, names, places)
+    if names == ["mean"]:
+        # These means are whole numbers, as the rows are.
+        assert "looks like the mean" in observations(rows).reason
+    else:
+        assert (observations(rows), slope(rows)) == (12, plain_slope(SHOPS))
+    assert observations(rows, "totals=keep") == len(rows)
+
+
+@pytest.mark.parametrize("name", ["max", "min", "median"])
+def test_a_lone_statistic_that_could_be_a_row_is_never_fitted(name):
+    rows = with_footer(SHOPS, [name])
+    assert (found := observations(rows)) == 12 or "row 13, column 1" in found.reason
+    assert slope(rows, "totals=skip") == plain_slope(SHOPS)
+
+
+def test_statistics_under_subtotals_and_beside_gaps():
+    footer = with_footer(MONTHS, ["sum", "mean", "max"])[12:]
+    assert observations([*by_quarter(MONTHS), *footer]) == 12
+    y, x = SHOPS.T.astype(float).tolist()
+    y, x = column(*y, 9000.0, None, np.mean([*y, 9000])), column(*x, None, None, np.mean(x))
+    assert dict(evaluate("LR_STATS", y, x))["Observations"] == 12
+
+
+def test_a_row_under_a_total_is_data_only_if_it_is_like_the_data():
+    rows = with_footer(SHOPS, ["sum"])
+    assert slope([*rows, [6400, 1700]]) == plain_slope([*SHOPS, [6400, 1700]])
+    assert "stands under a total" in slope([*rows, [90_000, 25_000]]).reason
+    assert "stands among totals" in slope([*SHOPS, [90_000, 25_000], rows[-1]]).reason
+
+
+@pytest.mark.parametrize(
+    "units", [[0, 0, 1, 0, 0, 1], [1, 0, 0, 0, 1, 0, 0, 0, 2], [0, 3, 0, 0, 3]]
+)
+@pytest.mark.parametrize("cost", [1, 4.37])
+def test_a_slow_selling_items_sales_are_no_totals(units, cost):
+    assert observations(np.outer(units, [9.99, cost]).round(2)) == len(units)
+
+
+def test_simulated_sparse_counts_lose_no_row():
+    random = np.random.default_rng(2)
+    for _ in range(400):
+        rows = sparse_sales(random)
+        if np.ptp(rows[:, 1]) > 0:
+            assert (found := observations(rows)) == len(rows) or "totals=keep" in found.reason
 
 
 def test_rows_to_predict_do_not_hide_the_total():

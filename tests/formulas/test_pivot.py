@@ -112,4 +112,4 @@ def test_a_hole_is_no_zero_unless_told_and_a_stray_date_is_refused():
 def test_spend_in_long_rows_is_no_export():
     outcome, dates = (Range([Area([[1.0] * 300], 1, 300)]) for _ in range(2))
     spend = Range([Area([[2.0] * 300] * 2, 2, 300)])
-    assert spend_by_channel(spend, outcome, dates, Options()) == packed(spend, "spend")
+    assert spend_by_channel(spend, outcome, dates, Options()).cells == packed(spend, "spend")

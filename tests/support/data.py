@@ -1,11 +1,14 @@
 """Data that several tests use."""
 
 from pathlib import Path
+from statistics import linear_regression
 
 import pandas as pd
 import pytest
 
 ROOT = Path(__file__).parents[2]
+# Made-up files in the layouts of real downloads.
+CASES = ROOT / "tests" / "cases"
 SQFT = [1000.0, 1200.0, 1500.0, 1800.0, 2200.0]
 PRICE = [100_000.0, 150_000.0, 200_000.0, 250_000.0, 300_000.0]
 HOUSES = [["Size", "Price"], *map(list, zip(SQFT, PRICE, strict=True))]
@@ -44,3 +47,37 @@ def columns_of(table):
 
 def serials(dates):
     return (pd.DatetimeIndex(dates) - pd.Timestamp("1899-12-30")).days.astype(float).tolist()
+
+
+SPEND = [
+    1200.0,
+    950.0,
+    1810.0,
+    2430.0,
+    760.0,
+    1540.0,
+    3120.0,
+    2275.0,
+    880.0,
+    1990.0,
+    2760.0,
+    1405.0,
+]
+SALES = [
+    5130.0,
+    4420.0,
+    7090.0,
+    8710.0,
+    3650.0,
+    6010.0,
+    11240.0,
+    8120.0,
+    4190.0,
+    7330.0,
+    9880.0,
+    5770.0,
+]
+
+
+def least_squares_slope(x, y):
+    return pytest.approx(linear_regression(x, y).slope, rel=1e-10)

@@ -24,9 +24,13 @@ PERIODS = {
     "half-year": YEAR / 2,
     "year": YEAR,
 }
+IN_WEEKS = ("week", "fortnight", "four-week period")
 # A holiday may shift a week's date, and a 4-4-5 month differs from the calendar's.
 _LARGEST_SLIP = 0.3
 _MOST_MISSING = 0.6
+# In days. Some exchanges close for over a week at New Year, and offices for a fortnight.
+_LONGEST_HOLIDAY = 18
+_MOST_IRREGULAR = 0.1
 
 
 class DateError(FitError):
@@ -86,7 +90,8 @@ def make_calendar(dates: Floats, are_numbered: bool = False) -> Calendar:
     if (gaps == 0).any():
         raise DateError(
             int(order[(gaps == 0).argmax() + 1]),
-            "is repeated; give one row for each period, or sum an export with LR_PIVOT",
+            "is repeated; give one row for each period, or sum the rows with LR_PIVOT or, on the "
+            "command line, --per",
         )
     usual = float(np.quantile(gaps, 0.4, method="lower")) if len(gaps) else 1.0
     steps = {"period": 1.0} if are_numbered else PERIODS
@@ -112,6 +117,29 @@ def make_calendar(dates: Floats, are_numbered: bool = False) -> Calendar:
             f"is far from the others, so that most {unit}s are missing; correct it",
         )
     return Calendar(unit, positions)
+
+
+def missing_rows(moments: Floats, are_numbered: bool) -> Indexes:
+    """Between each date and the next, in order, how many rows of a regular series are absent.
+
+    Weekends and holidays aren't gaps, and irregular dates, such as those of sales, have none.
+    """
+    gaps, days = np.diff(moments), np.diff(np.unique(np.floor(moments)))
+    none = np.zeros(len(gaps), np.intp)
+    if len(days) == 0:
+        return none
+    step = float(np.quantile(days, 0.4, method="lower"))
+    if step < 5 and not are_numbered:
+        is_closed = gaps > _LONGEST_HOLIDAY
+        if np.count_nonzero(days > 4) > _MOST_IRREGULAR * len(days) or is_closed.all():
+            return none
+        return np.where(is_closed, gaps / gaps[~is_closed].mean() - 1, 0).round().astype(np.intp)
+    steps = gaps / (gaps[abs(gaps / step - 1) <= _LARGEST_SLIP].mean() if step > 7 else step)
+    is_off = ~(abs(steps - steps.round()) <= _LARGEST_SLIP) | (steps < 0.5)
+    if np.count_nonzero(is_off) > _MOST_IRREGULAR * len(gaps):
+        return none
+    missing: Indexes = np.maximum(steps.round() - 1, 0).astype(np.intp)
+    return missing
 
 
 def _counts(dates: Floats, step: float) -> Floats:

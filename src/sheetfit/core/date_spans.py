@@ -28,15 +28,17 @@ def period_spans(days: Floats, calendar: Calendar, are_ends: bool) -> tuple[Floa
     return edges, stops
 
 
+def is_weekly(days: Floats) -> bool:
+    """The first and the last week may be clipped to the dates that were asked for."""
+    gaps = np.diff(np.unique(days))
+    uneven = np.count_nonzero(gaps % 7)
+    return bool(len(gaps) >= 2 and uneven <= min(2, (len(gaps) - 1) // 2) and np.median(gaps) >= 7)
+
+
 def export_spans(days: Floats, channels: Indexes, are_ends: bool) -> tuple[Floats, Floats]:
     """A row is a day's, unless the export goes by week, or its channel by month."""
     firsts, stops = days.copy(), days + 1
-    gaps = np.diff(np.unique(days))
-    if (
-        len(gaps) >= 2
-        and np.count_nonzero(gaps % 7) <= min(2, (len(gaps) - 1) // 2)
-        and np.median(gaps) >= 7
-    ):
+    if is_weekly(days):
         firsts, stops = _weeks(days, are_ends)
     for channel in np.unique(channels):
         own = channels == channel

@@ -27,8 +27,11 @@ def find_name(
     for alias, index in (aliases or {}).items():
         if name_key(alias) == name_key(wanted):
             return index
-    close = difflib.get_close_matches(name_key(wanted)[:100], keys, n=3, cutoff=0.5)
-    offered = [names[keys.index(key)] for key in close] or names[:8]
+    key = name_key(wanted)[:100]
+    # "Revenue" is nearer to "Total revenue (USD, net)" than their spellings are.
+    close = [other for other in keys if len(key) > 2 and key in other]
+    close += difflib.get_close_matches(key, keys, n=3, cutoff=0.5)
+    offered = [names[keys.index(other)] for other in dict.fromkeys(close)][:3] or names[:8]
     advice = "did you mean" if close else "choose from"
     raise ChoiceError(
         f"There is no {kind} named {quoted(wanted)}; "

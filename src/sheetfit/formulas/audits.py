@@ -7,7 +7,7 @@ from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.grid.ranges import column_letters
 from sheetfit.cells.options import Options
 from sheetfit.cells.regression.audit import Entry, audit
-from sheetfit.cells.regression.reader import read_dataset
+from sheetfit.cells.regression.reader import read_regression
 from sheetfit.core.errors import FitError
 from sheetfit.formulas.catalog import Result, Table, Value, worksheet_function
 from sheetfit.formulas.fitting import fit_dataset
@@ -24,7 +24,7 @@ def lr_audit(known_y: Cells, known_x: Cells, options: Options, weights: Cells) -
     refusal: Table = []
     entries: list[Entry] = []
     try:
-        data = read_dataset(known_y, known_x, options, weights)
+        data = read_regression(known_y, known_x, options, weights)
         entries = list(islice(audit(data), MAX_ENTRIES + 1))
         fit_dataset(data, options)
     except FitError as error:

@@ -10,9 +10,9 @@ from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import Options
 from sheetfit.cells.regression.groups import read_groups
 from sheetfit.cells.regression.outcomes import read_outcomes
-from sheetfit.cells.regression.reader import read_dataset
+from sheetfit.cells.regression.reader import read_regression
 from sheetfit.cells.regression.windows import read_window, rows_in_time
-from sheetfit.cells.table.frame import Dataset
+from sheetfit.cells.table.frame import Frame
 from sheetfit.core.arrays import Indexes
 from sheetfit.core.batch import fit_each, fit_groups, fit_rolling, order_by_group
 from sheetfit.core.batch.fitting import Fits
@@ -35,8 +35,8 @@ def lr_rolling(
     slopes, standard errors and R2. It looks up the sheet or, given dates, back in time.
     """
     length = read_window(window)
-    data = read_dataset(known_y, known_x, options)
-    in_time = rows_in_time(data, dates)
+    data = read_regression(known_y, known_x, options, dates=dates)
+    in_time = rows_in_time(data, length)
     is_used = np.append(data.used, False)[in_time.clip(max=len(data.y))]
     rows = in_time[is_used]
     fits = fit_rolling(
@@ -47,7 +47,8 @@ def lr_rolling(
         return replace(_explained(error, data, rows), code=NA)
 
     found = rows_of_fits(fits, explain, counts_failures=False)
-    cells = np.full((max(len(data.y), in_time.max() + 1), found.shape[1]), NO_WINDOW)
+    # The spare last row takes the windows of periods that have no row.
+    cells = np.full((max(len(data.y), in_time.max() + 1) + 1, found.shape[1]), NO_WINDOW)
     too_early, fitted = np.split(in_time, [len(in_time) - len(found)])
     cells[fitted] = found
     if len(too_early):
@@ -63,8 +64,8 @@ def lr_by(
     """A table with a fit for each group, such as each stock or region: Observations, Intercept,
     slopes, standard errors and R2.
     """
-    data = read_dataset(known_y, known_x, options, weights)
-    found = read_groups(groups, data)
+    data = read_regression(known_y, known_x, options, weights, groups=groups)
+    found = read_groups(data)
     rows = np.flatnonzero(data.used & (found.codes >= 0))
     rows = rows[order_by_group(found.codes[rows])]
     sizes = np.bincount(found.codes[rows], minlength=len(found.labels))
@@ -83,14 +84,13 @@ def lr_each(known_ys: Cells, known_x: Cells, options: Options) -> Result:
     fits.failures[list(outcomes.refusals)] = np.array(list(outcomes.refusals.values()))
 
     def explain(error: FitError, fit: int) -> CellError:
-        return _explained(
-            error, outcomes.first._replace(y_strip=outcomes.strips[fit]), outcomes.rows
-        )
+        outcome = outcomes.first.outcome._replace(strip=outcomes.strips[fit])
+        return _explained(error, outcomes.first._replace(outcome=outcome), outcomes.rows)
 
     return _table("Outcome", outcomes.names, fits, explain)
 
 
-def _explained(error: FitError, data: Dataset, rows: Indexes) -> CellError:
+def _explained(error: FitError, data: Frame, rows: Indexes) -> CellError:
     """`rows` are those of the sample."""
     if not isinstance(error, NotPositiveError):
         return cell_error(error)

@@ -7,8 +7,8 @@ from functools import cached_property
 from sheetfit.cells.errors import DIV0, NUM, RefusalError
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import Options
-from sheetfit.cells.regression.reader import read_dataset
-from sheetfit.cells.table.frame import Dataset
+from sheetfit.cells.regression.reader import read_regression
+from sheetfit.cells.table.frame import Frame
 from sheetfit.core.checks import run_checks
 from sheetfit.core.checks.finding import Finding
 from sheetfit.core.errors import NotPositiveError
@@ -25,7 +25,7 @@ CONSTANT_Y = "No two values of y differ, so there is nothing to explain; check k
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    data: Dataset
+    data: Frame
     options: Options
     model: Model
 
@@ -74,13 +74,13 @@ def fit_cells(known_y: Cells, known_x: Cells, options: Options, weights: Cells =
 
 def _fitted(
     options: Options, known_y: Cells, known_x: Cells, weights: Cells
-) -> tuple[tuple[Dataset, Model], int]:
-    data = read_dataset(known_y, known_x, options, weights)
+) -> tuple[tuple[Frame, Model], int]:
+    data = read_regression(known_y, known_x, options, weights)
     model = fit_dataset(data, options)
     return (data, model), data.byte_count + _BYTES_PER_PAIR * len(model.slopes) ** 2
 
 
-def fit_dataset(data: Dataset, options: Options) -> Model:
+def fit_dataset(data: Frame, options: Options) -> Model:
     try:
         return fit_sample(data.sample(), options)
     except NotPositiveError as error:

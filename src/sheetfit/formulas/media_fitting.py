@@ -1,6 +1,6 @@
 """From cells to a fitted model of ad spend."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from sheetfit.core.arrays import Floats
 from sheetfit.core.media.evidence import Evidence, weigh_evidence
 from sheetfit.core.media.fitting import fit_media
 from sheetfit.core.media.model import MediaModel
+from sheetfit.core.media.short_exports import Absence, changes_advice, possible_absences
 from sheetfit.core.text import quoted
 from sheetfit.formulas.cache import recall
 
@@ -22,6 +23,8 @@ class MediaFit:
     options: Options
     model: MediaModel
     evidence: Evidence
+    # Blank spend at either end that changes the advice, with the evidence if the channel ran on.
+    doubts: list[tuple[Absence, Evidence]]
 
     @property
     def value(self) -> float:
@@ -37,7 +40,7 @@ class MediaFit:
 def fit_media_cells(
     outcome: Cells, spend: Cells, dates: Cells, controls: Cells, options: Options
 ) -> MediaFit:
-    media, model = recall(
+    media, model, absences = recall(
         _fitted, options, outcome=outcome, spend=spend, dates=dates, controls=controls
     )
     history, margin = media.history, options.margin
@@ -50,16 +53,25 @@ def fit_media_cells(
             remedy="value=1",
         )
     break_even = 1 / margin / (options.value or 1.0) if margin else 0.0
-    return MediaFit(media, options, model, weigh_evidence(model, options.level, break_even))
+    evidence = weigh_evidence(model, options.level, break_even)
+    rivals = [(a, weigh_evidence(a.if_running, options.level, break_even)) for a in absences]
+    doubts = [(a, rival) for a, rival in rivals if changes_advice(evidence, rival, break_even)]
+    if doubts:
+        statuses = evidence.statuses.copy()
+        for absence, _ in doubts:
+            statuses[absence.channel] = statuses[-1] = "short export"
+        evidence = replace(evidence, statuses=statuses)
+    return MediaFit(media, options, model, evidence, doubts)
 
 
 def _fitted(
     options: Options, outcome: Cells, spend: Cells, dates: Cells, controls: Cells
-) -> tuple[tuple[MediaData, MediaModel], int]:
+) -> tuple[tuple[MediaData, MediaModel, list[Absence]], int]:
     media = read_media(outcome, spend, dates, controls, options)
     history = media.history
     model = fit_media(history, options.curve == "linear")
+    absences = [] if options.exports else list(possible_absences(model, media.is_blank))
     # The dates and the controls are read for every row of the data, and again for the history.
     rows, width = len(media.data.y) + len(history.outcome), history.controls.shape[1] + 4
-    size = media.data.byte_count + history.spend.nbytes + model.root.nbytes + 24 * rows * width
-    return (media, model), size
+    models = (1 + len(absences)) * (history.spend.nbytes + model.root.nbytes)
+    return (media, model, absences), media.data.byte_count + models + 24 * rows * width

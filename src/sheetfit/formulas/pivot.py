@@ -1,83 +1,99 @@
-"""From an ad platform's export to a column of spend for each channel."""
+"""From ad platforms' exports to a column of spend for each channel."""
 
-from sheetfit.cells.ad_spend.exports import Export, pivot, read_export
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from sheetfit.cells.ad_spend.downloads import export_on_sheet, is_export
+from sheetfit.cells.ad_spend.exports import Export, read_export
+from sheetfit.cells.ad_spend.pivot import Pivot, pivot
 from sheetfit.cells.errors import NA, VALUE, CellError, RefusalError
 from sheetfit.cells.grid.layouts import new_strips, outcome_strip, strip_beside
-from sheetfit.cells.grid.packing import Cells, PackedRange, packed
-from sheetfit.cells.grid.ranges import Area, Range, is_number
-from sheetfit.cells.grid.strips import Strip
-from sheetfit.cells.options import TEXT_OPTIONS, Options
-from sheetfit.cells.table.dates import looks_like_dates
-from sheetfit.cells.text.kinds import is_label
+from sheetfit.cells.grid.packing import Cells, PackedArea, packed
+from sheetfit.cells.grid.ranges import Area, Range
+from sheetfit.cells.options import EXPORT_OPTIONS, Options
 from sheetfit.core.text import shortened
 from sheetfit.formulas.catalog import Result, Table, worksheet_function
-from sheetfit.formulas.layout import LONGEST_TEXT, by_row
+from sheetfit.formulas.layout import LONGEST_TEXT, lined_up
 
 NOT_COVERED = CellError(
     NA,
     "The export doesn't cover all of this period, so its sum would be too low; export more days "
-    'or, if all ads were paused in the middle of it, add the option "blanks=zero".',
+    'or, if the ads were paused, add the option "exports=complete".',
 )
-_SAMPLE_ROWS = 200
 
 
-@worksheet_function(
-    options=("header", "period", "blanks", *TEXT_OPTIONS),
-    required=4,
-    example="J1:J7, K1:K7, L1:L7, E1:E4",
-)
+class Spend(NamedTuple):
+    """A column for each channel and, if those were summed from exports, how."""
+
+    cells: Cells
+    exports: Sequence[Export] = ()
+    pivot: Pivot | None = None
+
+
+@worksheet_function(options=EXPORT_OPTIONS, required=4, example="J1:J7, K1:K7, L1:L7, E1:E4")
 def lr_pivot(
     dates: Cells, channels: Cells, amounts: Cells, periods: Cells, options: Options
 ) -> Result:
     """Sums an export with a row for each day and campaign into a column for each channel, and a
-    row for each of periods. A period that the export only partly covers is #N/A.
+    row for each of periods. A period that the export only partly covers is #N/A, and one before or
+    after all of a channel's rows is empty.
     """
     amount_strip = outcome_strip(amounts, "amounts")
     date_strip = strip_beside(amount_strip, dates, "dates")
     channel_strip = strip_beside(amount_strip, channels, "channels")
     export = read_export(date_strip, channel_strip, amount_strip, options)
-    return _summed(export, packed(periods, "periods"), options)
+    return _table(pivot([export], periods, options))
 
 
-def spend_by_channel(given: Cells, outcome: Cells, dated: Cells, options: Options) -> Cells:
-    """The spend itself, or its sums if it is an export's columns of date, channel and amount."""
+def spend_by_channel(given: Cells, outcome: Cells, dated: Cells, options: Options) -> Spend:
+    """The spend itself, or its sums if it is exports, of which each sheet holds one."""
     spend, periods = packed(given, "spend"), None if dated is None else packed(dated, "dates")
     # Dates that run across the sheet have their spend beside them, in rows.
     if periods is not None and periods.areas[0].height == 1:
-        return spend
-    strips = new_strips(spend, False, None, "spend") or []
-    words = [strip for strip in strips if _holds_names(strip)]
-    if not words:
-        return spend
-    # Dates that can't be read are still taken for the dates, so that their refusal names a cell.
-    others = sorted(
-        (s for s in strips if s not in words), key=lambda s: not looks_like_dates(s, _SAMPLE_ROWS)
-    )
-    dates, amounts = others[:1], others[1:]
-    if len(strips) != 3 or len(amounts) != 1 or periods is None:
-        raise RefusalError(
-            VALUE,
-            "spend has a column of words. If it is an export, select just its date, channel and "
-            "cost columns, and give the outcome's dates too.",
-        )
+        return Spend(spend)
+    sheets = [(name, tuple(areas)) for (_, name), areas in groupby(spend.areas, _sheet_of)]
+    parts = [
+        (name, new_strips(spend._replace(areas=areas), False, None, "spend") or [])
+        for name, areas in sheets
+    ]
+    if not all(strips and is_export(strips) for _, strips in parts):
+        whole = new_strips(spend, False, None, "spend") if len(parts) > 1 else None
+        if not (whole and is_export(whole)):
+            return Spend(spend)
+        parts = [(sheets[0][0], whole)]
+    exports = [export_on_sheet(strips, name, len(parts) == 1, options) for name, strips in parts]
+    return summed_spend(exports, outcome, periods, options)
+
+
+def summed_spend(
+    exports: Sequence[Export], outcome: Cells, dated: Cells, options: Options
+) -> Spend:
+    if dated is None:
+        raise RefusalError(VALUE, "An export is summed by date, so give the outcome's dates too.")
     # Refuses dates that differ in length from the outcome.
-    strip_beside(outcome_strip(outcome, "outcome"), periods, "dates")
-    export = read_export(dates[0], words[0], amounts[0], options)
-    rows = _summed(export, periods, options)
-    if not any(isinstance(row[0], str) for row in rows):
+    periods = strip_beside(outcome_strip(outcome, "outcome"), dated, "dates")
+    sums = pivot(exports, dated, options)
+    if sums.rows.header is None:
         raise RefusalError(VALUE, "Select the outcome and its dates with their headers.")
-    height, width = sum(area.height for area in periods.areas), len(export.channels)
-    return Range([Area(rows, height, width, None, [amounts[0].number_format] * width)])
-
-
-def _summed(export: Export, periods: PackedRange, options: Options) -> Table:
-    rows, names = (
-        pivot(export, periods, options),
-        [shortened(n, LONGEST_TEXT) for n in export.channels],
+    formats = [exports[0].frame.y_strip.number_format] * len(sums.coverage)
+    return Spend(
+        Range([Area(_table(sums), periods.length, len(formats), None, formats)]), exports, sums
     )
-    return by_row(rows, names, rows.x, lambda _: NOT_COVERED, NOT_COVERED)
 
 
-def _holds_names(strip: Strip) -> bool:
-    cells = list(map(strip.cell, range(min(strip.length, _SAMPLE_ROWS))))
-    return sum(map(is_label, cells)) > max(sum(map(is_number, cells)), 3)
+def _table(sums: Pivot) -> Table:
+    rows, names = sums.rows, [shortened(each.channel, LONGEST_TEXT) for each in sums.coverage]
+    cells: Table = rows.x.tolist()
+    for row, channel in np.argwhere(np.isnan(rows.x)).tolist():
+        cells[row][channel] = NOT_COVERED
+    # As in a PivotTable. LR_ROI counts it as 0, but knows that nobody typed that.
+    for row, channel in np.argwhere(sums.is_absent).tolist():
+        cells[row][channel] = ""
+    return lined_up(rows, names, cells, NOT_COVERED)
+
+
+def _sheet_of(area: PackedArea) -> tuple[str, str]:
+    return ("", "Spend") if area.place is None else (area.place.book, area.place.sheet)

@@ -7,7 +7,8 @@ from sheetfit.cells.errors import DIV0, NA, CellError
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import MEDIA_OPTIONS, Options
 from sheetfit.core.media.response import CARRY, SIZE
-from sheetfit.core.text import quoted
+from sheetfit.core.media.short_exports import Absence
+from sheetfit.core.text import quoted, shortened
 from sheetfit.formulas.catalog import Result, Table, Value, worksheet_function
 from sheetfit.formulas.layout import table
 from sheetfit.formulas.media_fitting import MediaFit, fit_media_cells
@@ -72,7 +73,13 @@ def verdict(fit: MediaFit, index: int) -> str:
     """For a channel or, after the last, for their total."""
     evidence, history = fit.evidence, fit.media.history
     status, is_total = evidence.statuses[index], index == len(fit.media.channels)
-    if status in _DOUBTS:
+    if status == "short export":
+        absence = next(a for a, _ in fit.doubts if is_total or a.channel == index)
+        text = (
+            f"Cannot tell: {absent_spend(fit, absence)}, and the advice changes if its export is "
+            'just short; export those dates too, or add "exports=complete" if it really was off.'
+        )
+    elif status in _DOUBTS:
         partner = "" if is_total else quoted(fit.media.channels[evidence.partners[index]])
         text = _DOUBTS[status].format(
             rows=len(history.fitted_rows), unit=history.unit, partner=partner
@@ -84,6 +91,13 @@ def verdict(fit: MediaFit, index: int) -> str:
     if is_total and (totals := [n for n in fit.media.total_names if not SAYS_TOTAL.search(n)]):
         text += f" Left out as a total: {', '.join(map(quoted, totals))}."
     return text
+
+
+def absent_spend(fit: MediaFit, absence: Absence) -> str:
+    count, unit = len(absence.rows), fit.media.history.unit
+    end = "first" if absence.is_at_start else "last"
+    periods = f"{count:,} {unit}s" if count > 1 else unit
+    return f"{shortened(fit.media.channels[absence.channel])} has no spend in the {end} {periods}"
 
 
 def _effect(fit: MediaFit, index: int) -> str:

@@ -6,7 +6,7 @@ from sheetfit.cells.ad_spend.reader import read_media
 from sheetfit.cells.forecast.reader import read_series
 from sheetfit.cells.grid.packing import Cells, packed
 from sheetfit.cells.options import Options, spelt
-from sheetfit.cells.regression.reader import read_dataset
+from sheetfit.cells.regression.reader import read_regression
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.formulas.fitting import fit_cells
 from sheetfit.formulas.media_fitting import fit_media_cells
@@ -17,6 +17,7 @@ from sheetfit.reports.forecast import FORECAST, FORECAST_REPORT_OPTIONS, add_for
 from sheetfit.reports.forecast.outlook import make_outlook
 from sheetfit.reports.page import Page
 from sheetfit.reports.roi import AD_SPEND_ROI, ROI_OPTIONS, add_roi_report, advise
+from sheetfit.reports.roi.notes import export_notes
 from sheetfit.reports.row_counts import RowCount
 from sheetfit.reports.source import ROLES, Source
 
@@ -34,7 +35,9 @@ def add_report(
     if source.kind == FORECAST:
         return add_forecast_report(book, make_outlook(y, dates, options), remark=remark)
     if source.kind == AD_SPEND_ROI:
-        advice = advise(fit_media_cells(y, x, dates, controls, options))
+        spend = spend_by_channel(x, y, dates, options)
+        fit = fit_media_cells(y, spend.cells, dates, controls, options)
+        advice = advise(fit, list(export_notes(spend)))
         return add_roi_report(book, advice, remark=remark)
     return add_fit_report(book, fit_cells(y, x, options), source.kind, new_x=new_x, remark=remark)
 
@@ -45,15 +48,15 @@ def count_rows(source: Source, options: Options) -> RowCount:
     if source.kind == FORECAST:
         return row_counts.of_forecast(read_series(y, dates, options.periods or 1, options))
     if source.kind == AD_SPEND_ROI:
-        return row_counts.of_ad_spend(read_media(y, x, dates, controls, options))
-    return row_counts.of_fit(read_dataset(y, x, options))
+        spend = spend_by_channel(x, y, dates, options).cells
+        return row_counts.of_ad_spend(read_media(y, spend, dates, controls, options))
+    return row_counts.of_fit(read_regression(y, x, options))
 
 
 def _arguments(source: Source, options: Options) -> tuple[Cells, Cells, Cells, Cells]:
-    """y, x, the dates and the controls, with an export's spend summed by channel."""
+    """y, x, the dates and the controls."""
     y, x, dates, controls = (
         spelt(packed(source.ranges[role], role), options) if role in source.ranges else None
         for role in ROLES
     )
-    is_spend = source.kind == AD_SPEND_ROI
-    return y, spend_by_channel(x, y, dates, options) if is_spend else x, dates, controls
+    return y, x, dates, controls

@@ -9,7 +9,7 @@ from sheetfit.cells.ad_spend.reader import MediaData
 from sheetfit.cells.forecast.reader import Series
 from sheetfit.cells.grid.ranges import Place
 from sheetfit.cells.grid.strips import Strip
-from sheetfit.cells.table.frame import Dataset
+from sheetfit.cells.table.frame import Frame
 from sheetfit.core.text import counted
 
 
@@ -36,7 +36,7 @@ def text_note(strips: Sequence[Strip]) -> str:
     return f"Text read as a number or a date: {counted(int(read), 'cell')}." * bool(read)
 
 
-def of_fit(data: Dataset) -> RowCount:
+def of_fit(data: Frame) -> RowCount:
     causes = list(map(data.cause, np.flatnonzero(data.left_out).tolist()))
     return RowCount(int(data.used.sum()), causes, [data.y_strip, *data.rows.strips])
 

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sheetfit.cells.forecast.reader import Series
-from sheetfit.cells.table.frame import Dataset
-from sheetfit.cells.text.kinds import is_total_label
+from sheetfit.cells.table.frame import Frame
 from sheetfit.core.checks import SHARED_TREND
 from sheetfit.core.checks.finding import Finding
 from sheetfit.core.text import counted, listed
@@ -51,11 +50,7 @@ def caveats(fit: Fit) -> list[str]:
     """What was left out of the fit."""
     data, model = fit.data, fit.model
     gaps = data.left_out
-    strip, start = data.y_strip, data.rows.start
-    totals = [
-        *data.totals,
-        *(r for r in np.flatnonzero(gaps).tolist() if is_total_label(strip.cell(start + r))),
-    ]
+    totals = list(data.totals)
     gaps[totals] = False
     notes = [
         f"Left out {reason}: {row_list(data, rows)}."
@@ -64,7 +59,7 @@ def caveats(fit: Fit) -> list[str]:
                 f"for a blank{', a zero weight' * (data.weights is not None)} or a missing number",
                 np.flatnonzero(gaps).tolist(),
             ),
-            ("as a total of other rows", sorted(totals)),
+            (f"as {data.summary_kind(totals)}", totals),
         )
         if rows
     ]
@@ -93,7 +88,7 @@ def problems(fit: Fit) -> list[str]:
     return [f"{name}: {advice(fit, found)}" for name, found in failed_checks(fit).items()]
 
 
-def row_list(data: Dataset | Series, rows: list[int]) -> str:
+def row_list(data: Frame | Series, rows: list[int]) -> str:
     shown = ", ".join(map(data.describe, rows[:5]))
     more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
     return f"{counted(len(rows), 'row')} ({shown}{more})"

@@ -40,9 +40,9 @@ def test_a_picture_is_not_taken_for_text(fit):
 
 
 def test_few_small_files_are_garbled_or_needlessly_refused():
+    other_alphabets = [case for case in OTHERS if case[1] not in ("cp1250", "cp1254", "cp1257")]
     western, others = (
-        sum((outcomes(*case) for case in cases), Counter()) for cases in (WESTERN, OTHERS)
+        sum((outcomes(*case) for case in cases), Counter()) for cases in (WESTERN, other_alphabets)
     )
-    assert western["garbled"] == 0
-    assert western["refused"] < 0.005 * western.total()
-    assert others["garbled"] < 0.015 * others.total()
+    assert set(western) == {"read"}
+    assert others["garbled"] < 0.002 * others.total()

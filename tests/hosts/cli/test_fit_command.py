@@ -61,6 +61,8 @@ def test_advertising(capsys):
         with_first_column(
             "Campaign", ["Search", "Average", "Average", "Total Gym", "Performance Max"]
         ),
+        with_first_column("Item", ["a", "b", "Colgate Total", "d", "e"]),
+        with_first_column("Rating", ["Good", "Good", "Average", "Poor", "Poor"]),
         CLEAN + "7700,1000000\n",
         CLEAN.replace("1200", '"1,200"').replace(",150000", ',"$150,000.00"'),
         CLEAN.replace(",", ";").replace("0000\n", "0.000,00 €\n"),
@@ -130,8 +132,8 @@ def test_a_date_is_x_and_its_slope_is_per_day(fit):
         (CLEAN.replace("1200", "#REF!"), "#REF!"),
         (CLEAN.replace("2200,300000", "#REF!,"), "#REF!"),
         (CLEAN.replace(",", ";").replace("000\n", ".000\n"), "B2"),
-        (with_first_column("Item", ["a", "b", "Colgate Total", "d", "e"]), "labelled"),
-        (with_first_column("Rating", ["Good", "Good", "Average", "Poor", "Poor"]), "labelled"),
+        (with_first_column("Item", ["a", "b", "c", "d", "Colgate Total"]), "labelled"),
+        (with_first_column("Item", ["a", "b", "Total", "d", "e"]), "labelled"),
         ("Day,Sales\n01/02/2026,5\n02/02/2026,6\n03/02/2026,8\n", "dates=dmy"),
         ("<html><table><tr><td>1,2</td></tr></table></html>", "not a table of text"),
         (CLEAN + "\nRooms,Rent\n1,500\n2,700\n", "Another table"),

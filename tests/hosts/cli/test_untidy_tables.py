@@ -7,8 +7,9 @@ from statistics import linear_regression
 import openpyxl
 import pytest
 
-SPEND = [1200, 950, 1810, 2430, 760, 1540, 3120, 2275, 880, 1990, 2760, 1405]
-SALES = [5130, 4420, 7090, 8710, 3650, 6010, 11240, 8120, 4190, 7330, 9880, 5770]
+from tests.support import data
+
+SPEND, SALES = (list(map(int, values)) for values in (data.SPEND, data.SALES))
 CLEAN = pytest.approx(linear_regression(SPEND, SALES).slope, rel=1e-12)
 HEADER = "Month,Spend,Sales"
 
@@ -42,10 +43,10 @@ def test_a_stray_cell_does_not_choose_the_decimal_mark(slope):
 @pytest.mark.parametrize("label", ["Total North", "Total - N", "N Ergebnis", "Zwischensumme"])
 @pytest.mark.parametrize("before", ["", "a,b,"])
 def test_labelled_subtotals_are_left_out(slope, label, before):
-    rows, data = [before + HEADER], lines(before + "North,{1},{2}")
+    rows, shops = [before + HEADER], lines(before + "North,{1},{2}")
     for first in range(0, 12, 2):
         sums = [sum(values[first : first + 2]) for values in (SPEND, SALES)]
-        rows += [*data[first : first + 2], f"{before}{label},{sums[0]},{sums[1]}"]
+        rows += [*shops[first : first + 2], f"{before}{label},{sums[0]},{sums[1]}"]
     assert slope(*rows) == CLEAN
 
 

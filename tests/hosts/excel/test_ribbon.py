@@ -273,12 +273,39 @@ def test_ad_spend_roi_takes_an_export_in_any_order_of_columns(excel):
     excel.fill("E1", [[*d, *y] for d, y in zip(shop.dates, shop.outcome, strict=True)])
     export = [[cost, channel, day] for day, channel, cost in shop.export(days=(0, 6))]
     excel.fill("J1", export)
-    excel.range_answers = ["F1:F21", "E1:E21", f"J1:L{len(export)}", False]
+    excel.range_answers = ["F1:F21", "E1:E21", f"J1:L{len(export)}", False, False]
     excel.app.answer_dialogs("unknown")
     excel.press("AdSpendRoi")
     assert first_figures(excel) == pytest.approx(
         {c: shop.roi()[c]["ROAS"] for c in ("Search", "TV")}, rel=1e-6
     )
+
+
+def test_ad_spend_roi_takes_exports_a_sheet_at_a_time_and_refreshes(excel):
+    shop = Shop(weeks=20)
+    excel.fill("E1", [[*d, *y] for d, y in zip(shop.dates, shop.outcome, strict=True)])
+    for name, cost in (("Search", "Cost"), ("TV", "Amount spent (USD)")):
+        excel.book.vba_get("Worksheets").vba_get("Add").vba_set("Name", name)
+        rows = [[d, "Spring", 9 * c, c] for d, own, c in shop.export((0, 6))[1:] if own == name]
+        total = [rows[0][0], None, None, sum(row[3] for row in rows)]
+        excel.fill(
+            f"{name}!A1", [["Campaign report"], ["Day", "Campaign", "Clicks", cost], total, *rows]
+        )
+    excel.app.sheet("Sheet1").sheet.vba_get("Activate")
+    excel.range_answers = ["F1:F21", "E1:E21", "Search!B7", "TV!A1", False, False]
+    excel.app.answer_dialogs("unknown")
+    assert len(excel.press("AdSpendRoi")) == 1
+    expected = pytest.approx({c: shop.roi()[c]["ROAS"] for c in ("Search", "TV")}, rel=1e-6)
+    assert (first_figures(excel), excel.range_answers) == (expected, [])
+    assert status(excel).startswith("Up to date")
+    assert (excel.press("Refresh"), first_figures(excel)) == ([], expected)
+
+
+def test_the_total_of_a_filtered_table_is_known_by_its_formula(excel):
+    excel.fill("A7", [["=SUM(A2:A3)", "=SUM(B2:B3)"]])
+    assert excel.evaluate('LR_SLOPE(Range("B:B"), Range("A:A"))') == digits14(SLOPE)
+    excel.select("A3")
+    assert (excel.press("FitLine"), excel.figures()["Slope"]) == ([], digits14(SLOPE))
 
 
 def test_ad_spend_roi_proposes_a_flag_or_a_price_as_a_control(excel):

@@ -7,8 +7,8 @@ import numpy as np
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options import Options
 from sheetfit.cells.table.categories import read_predictor
-from sheetfit.cells.table.frame import Dataset
-from sheetfit.cells.table.gaps import require_few_blanks
+from sheetfit.cells.table.frame import Frame
+from sheetfit.cells.table.gaps import require_few_blanks, require_few_words
 from sheetfit.cells.table.header import header_names
 from sheetfit.cells.table.numbers import Numbers
 from sheetfit.core.arrays import Floats, Indexes, Mask
@@ -31,17 +31,20 @@ class Controls:
         return complete
 
 
-def read_controls(controls: Cells, data: Dataset, rows: Indexes, options: Options) -> Controls:
+def read_controls(controls: Cells, data: Frame, rows: Indexes, options: Options) -> Controls:
     if controls is None:
         return Controls((), Design((), logs_y=False, is_plain=True), np.zeros((len(data.y), 0)))
     strips, start = data.strips_beside(controls, "controls"), data.rows.start
     named = name_predictors(*header_names(strips, data.rows.header))
+    every_row = range(start, start + len(data.y))
     columns = [
-        read_predictor(strip, predictor.name, start, start + len(data.y), is_told=False)
+        read_predictor(strip, predictor.name, every_row, options, data.passed_over)
         for strip, predictor in zip(strips, named, strict=True)
     ]
     usable = data.used & np.isin(np.arange(len(data.y)), rows)
     numeric = {s: c for s, c in zip(strips, columns, strict=True) if c.categories is None}
+    for strip, column in numeric.items() if options.words is None else ():
+        require_few_words(strip, column, start, usable)
     if numeric and options.blanks == "auto":
         require_few_blanks(list(numeric), list(numeric.values()), usable, start)
     values = np.column_stack([control_values(column, options) for column in columns])

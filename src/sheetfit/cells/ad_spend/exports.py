@@ -1,127 +1,87 @@
-"""An ad platform's export, with a row for each day and campaign, summed into periods."""
+"""An ad platform's export, with a row for each day and campaign."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
+from sheetfit.cells.ad_spend.stated_spans import stated_span
 from sheetfit.cells.errors import VALUE, RefusalError
-from sheetfit.cells.grid.alignment import require_lined_up
-from sheetfit.cells.grid.layouts import outcome_strip
-from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.grid.strips import Strip
 from sheetfit.cells.options import Options
-from sheetfit.cells.table.categories import read_categories
-from sheetfit.cells.table.dates import Dates, is_date_text, read_dates, undated_totals
-from sheetfit.cells.table.header import data_start, find_header
-from sheetfit.cells.table.numbers import read_numbers
-from sheetfit.cells.table.rows import Rows, extent
-from sheetfit.cells.text.kinds import is_label, is_total_label
-from sheetfit.core.arrays import Floats, Indexes
-from sheetfit.core.date_spans import export_holes, export_spans, period_spans
+from sheetfit.cells.table.frame import Frame
+from sheetfit.cells.table.header import header_names
+from sheetfit.cells.table.long_tables import LongTable, read_long_table
+from sheetfit.cells.table.reader import Selection
 from sheetfit.core.design import MAX_TERMS
+from sheetfit.core.text import quoted
 
-_STRAY_DAYS = 180
+_SAYS_CURRENCY = re.compile(r"(account )?currency( code)?", re.IGNORECASE)
+_CURRENCY_CODE = re.compile(r"\(([A-Z]{3})\)")
 
 
 @dataclass(frozen=True, eq=False)
 class Export:
-    """Arrays have an entry for each day of each channel. A code of −1 is no channel."""
-
-    dates: Dates
-    # The first of the rows that each entry sums.
-    rows: Indexes
+    table: LongTable
+    # What the table's groups are called.
     channels: list[str]
-    codes: Indexes
-    amounts: Floats
+    # The first and last day that it says it covers.
+    stated: tuple[float, float] | None
+
+    @property
+    def frame(self) -> Frame:
+        return self.table.frame
+
+    @property
+    def currencies(self) -> set[str]:
+        frame = self.frame
+        names = header_names(frame.labels, frame.rows.header)
+        columns = [
+            s for s, name in zip(frame.labels, names, strict=True) if _SAYS_CURRENCY.fullmatch(name)
+        ]
+        codes = {
+            text for strip in columns for text in strip.texts if re.fullmatch("[A-Z]{3}", text)
+        }
+        return codes or set(_CURRENCY_CODE.findall(frame.y_name))
 
 
-def read_export(dates: Strip, channels: Strip, amounts: Strip, options: Options) -> Export:
-    start = data_start(find_header(amounts, [dates], options.header))
-    require_lined_up(amounts, [channels], max(start - 1, 0))
-    stop = max(start, extent([dates, channels, amounts]))
-    days, values = read_dates(dates, start, stop), read_numbers(amounts, start, stop)
-    is_dated, sums = ~np.isnan(days.days), np.nan_to_num(values.values)
-    if (is_gap := np.isnan(values.values) & ~values.blanks & is_dated).any():
+def read_export(
+    dates: Strip,
+    channels: Strip | str,
+    amounts: Strip,
+    options: Options,
+    labels: Sequence[Strip] = (),
+    titles: Sequence[str] = (),
+) -> Export:
+    """`channels` is a column of names, or the one channel that the whole export is of.
+
+    `labels` are its other columns, and `titles` any lines that stood above the strips.
+    """
+    group = None if isinstance(channels, str) else channels
+    table = read_long_table(Selection([amounts], time=dates, group=group, labels=labels), options)
+    frame = table.frame
+    if isinstance(channels, str):
+        names = [channels]
+    else:
+        assert frame.group is not None
+        assert frame.group.categories is not None
+        names = [frame.group.categories[group] for group in table.groups_seen.tolist()]
+    if not (0 < len(names) <= MAX_TERMS and len(table.rows)):
         raise RefusalError(
             VALUE,
-            f"The amount at {amounts.describe(start + int(is_gap.argmax()))} is unknown, so its "
-            "period's sum would be too low; fill it in, or clear it to count it as 0.",
+            f"An export may have 1 to {MAX_TERMS} channels, but this has "
+            f"{len(table.groups_seen):,}; check its date, channel and amount columns.",
         )
-    words = read_categories(channels, start, stop)
-    names, codes = words.categories or (), np.nan_to_num(words.values).astype(np.intp)
-    is_total = np.array(list(map(is_total_label, names)))[codes]
-    undated_totals(days, (sums != 0) & ~is_total, sums)
+    strips = [dates, amounts, *filter(None, [group]), *labels]
+    above = [c for s in strips for c in s.cells(0, frame.rows.header or 0) if isinstance(c, str)]
+    return Export(table, names, stated_span([*titles, *above], table.days.min(), table.days.max()))
 
-    counts = is_dated & ~is_total & ((codes > 0) | (sums != 0))
-    seen = np.bincount(codes[counts]).nonzero()[0]
-    if not 0 < len(seen) <= MAX_TERMS:
+
+def require_one_currency(exports: Sequence[Export]) -> None:
+    owners = {code: export.channels[0] for export in exports for code in sorted(export.currencies)}
+    if len(owners) > 1:
+        (first, one), (second, other), *_ = owners.items()
         raise RefusalError(
             VALUE,
-            f"An export may have 1 to {MAX_TERMS} channels, but this has {len(seen):,}; "
-            "check its date, channel and amount columns.",
+            f"The spend is in {first} for {quoted(one)} and in {second} for {quoted(other)}; "
+            "convert it to one currency, and correct the column or header that names it.",
         )
-    codes = np.where(counts, seen.searchsorted(np.arange(len(names)))[codes], -1)
-    rows = np.flatnonzero(is_dated)
-    places = _ranks(days.days[rows].astype(np.intp)) * (len(seen) + 1) + codes[rows] + 1
-    entries = _ranks(places)
-    firsts = np.empty(entries.max() + 1, np.intp)
-    firsts[entries[::-1]] = rows[::-1]
-    order = firsts.argsort()
-    firsts, amount = firsts[order], np.bincount(entries, sums[rows]).astype(float)[order]
-    _require_no_stray(days, firsts)
-    return Export(days, firsts, [names[code] for code in seen.tolist()], codes[firsts], amount)
-
-
-def _ranks(values: Indexes) -> Indexes:
-    """Each one's place among the distinct values; by counting, unless they lie far apart."""
-    values = values - values.min()
-    if values.max() > 4 * len(values):
-        return np.unique(values, return_inverse=True)[1]
-    ranks: Indexes = (np.bincount(values) > 0).cumsum()[values] - 1
-    return ranks
-
-
-def _require_no_stray(dates: Dates, rows: Indexes) -> None:
-    """One mistyped year would make every period up to it seem covered."""
-    distinct = np.unique(dates.days[rows])
-    gaps = np.diff(distinct)
-    for end in (0, -1) if len(gaps) >= 7 else ():
-        if gaps[end] > max(_STRAY_DAYS, 3 * np.sort(gaps)[-2]):
-            place = dates.describe(int((dates.days == distinct[end]).argmax()))
-            raise RefusalError(VALUE, f"The date at {place} is far from the others; correct it.")
-
-
-def pivot(export: Export, periods: Cells, options: Options) -> Rows:
-    """A row for each of `periods`, of NaN unless the export covers the whole period."""
-    strip = outcome_strip(periods, "periods")
-    top = next(strip.filled(), 0)
-    header = top if is_label(strip.cell(top)) and not is_date_text(strip.cell(top)) else None
-    start = data_start(header)
-    dates = read_dates(strip, start, max(start, extent([strip])))
-    dated = np.flatnonzero(~np.isnan(dates.days))
-    if len(dated) < 2 or dates.are_numbered or export.dates.are_numbered:
-        raise RefusalError(
-            VALUE, "periods and the export need real dates, two or more; check both."
-        )
-    dated = dated[dates.days[dated].argsort()]
-    are_ends = options.period == "end" and not dates.name_periods
-    firsts, stops = period_spans(dates.days[dated], dates.calendar(dated), are_ends)
-    row_firsts, row_stops = export_spans(export.dates.days[export.rows], export.codes, are_ends)
-
-    owners = (firsts.searchsorted(row_firsts, side="right") - 1).clip(min=0)
-    is_inside = (row_firsts >= firsts[owners]) & (row_firsts < stops[owners])
-    if (straddles := is_inside & (row_stops > stops[owners])).any():
-        raise RefusalError(
-            VALUE,
-            f"The export's row at {export.dates.describe(int(export.rows[straddles.argmax()]))} "
-            "spans more than one period; export by day, or use periods that begin as its rows do.",
-        )
-    counts, width = is_inside & (export.codes >= 0), len(export.channels)
-    cells = owners[counts] * width + export.codes[counts]
-    sums = np.bincount(cells, export.amounts[counts], len(dated) * width).reshape(-1, width)
-    is_covered = (firsts >= row_firsts.min()) & (stops <= row_stops.max())
-    for first, stop in () if options.blanks == "zero" else export_holes(row_firsts, row_stops):
-        is_covered &= (stops <= first) | (firsts >= stop)
-    table = np.full((len(dates.days), width), np.nan)
-    table[dated[is_covered]] = sums[is_covered]
-    return Rows(table, header, [strip], strip)

@@ -14,10 +14,10 @@ from sheetfit.cells.grid.strips import Strip
 from sheetfit.cells.options import Options
 from sheetfit.cells.table.categories import read_like
 from sheetfit.cells.table.dates import Dates, read_dates
-from sheetfit.cells.table.header import data_start, first_filled, header_names
+from sheetfit.cells.table.header import data_start, header_names, locate_names
 from sheetfit.cells.table.numbers import read_numbers
 from sheetfit.cells.table.rows import Rows, extent
-from sheetfit.cells.text.kinds import is_label, is_row_of_labels, name_of
+from sheetfit.cells.text.kinds import name_of
 from sheetfit.core.arrays import Floats, Mask
 from sheetfit.core.names import find_name, name_key
 from sheetfit.core.text import counted, quoted
@@ -75,9 +75,7 @@ def _plan_strips(plan: Cells, media: MediaData) -> tuple[dict[int, Strip], int |
     cells, across = packed(plan, "plan"), media.data.y_strip.across
     wanted = [*media.channels, *(predictor.name for predictor in media.controls.predictors)]
     strips, count = new_strips(cells, across, None, "plan") or [], len(media.columns)
-    top = first_filled(strips) if strips else None
-    first_row = [] if top is None else [strip.cell(top) for strip in strips]
-    header = top if is_row_of_labels(first_row) else None
+    header = locate_names(strips) if strips else None
     if header is not None and media.data.rows.header is not None:
         known = [*wanted, media.date_name, media.data.y_name, *media.total_names]
         names = header_names(strips, header)
@@ -112,7 +110,7 @@ def read_limits(limits: Cells, channels: Sequence[str]) -> Floats:
     layouts = [strips for strips in layouts if len(strips) in (2, 3)]
     for strips in sorted(layouts, key=lambda strips: not _names_channels(strips, channels)):
         *labels, least, most = strips
-        start = int(is_label(least.cell(0)) and is_label(most.cell(0)))
+        start = data_start(locate_names([least, most]))
         stop = max(start, extent(strips)) if labels else least.length
         if _names_channels(strips, channels) or (labels and len(layouts) == 1):
             rows = [row for row in range(start, stop) if any(name_of(s.cell(row)) for s in strips)]

@@ -7,13 +7,13 @@ import numpy as np
 from sheetfit.cells.ad_spend.channels import channel_columns
 from sheetfit.cells.ad_spend.controls import Controls, read_controls
 from sheetfit.cells.errors import NUM, VALUE, RefusalError
-from sheetfit.cells.grid.packing import Cells
+from sheetfit.cells.grid.layouts import label_strips, outcome_strip, strips_beside
+from sheetfit.cells.grid.packing import Cells, packed
 from sheetfit.cells.options import Options
-from sheetfit.cells.regression.reader import read_dataset
-from sheetfit.cells.table.dates import Dates, read_dates, undated_totals
-from sheetfit.cells.table.frame import Dataset
-from sheetfit.cells.table.header import header_names
-from sheetfit.core.arrays import Floats, Indexes
+from sheetfit.cells.table.dates import Dates
+from sheetfit.cells.table.frame import Frame
+from sheetfit.cells.table.reader import Selection, read_frame
+from sheetfit.core.arrays import Floats, Indexes, Mask
 from sheetfit.core.errors import TooLittleDataError
 from sheetfit.core.media.history import History
 from sheetfit.core.media.oddities import false_zeros, unfinished_ends
@@ -25,14 +25,17 @@ MAX_ROWS = 20_000
 
 @dataclass(frozen=True, eq=False)
 class MediaData:
-    data: Dataset
+    data: Frame
     # Positions among the columns of spend, which may also have had a total.
     columns: list[int]
     controls: Controls
-    dates: Dates | None
     history: History
     # For each row of the history, its row of `data`, or −1.
     sources: Indexes
+
+    @property
+    def dates(self) -> Dates | None:
+        return self.data.time
 
     @property
     def channels(self) -> list[str]:
@@ -45,16 +48,21 @@ class MediaData:
 
     @property
     def date_name(self) -> str:
-        return (
-            "" if self.dates is None else header_names([self.dates.strip], self.data.rows.header)[0]
-        )
+        return "" if self.dates is None else self.dates.name
+
+    @property
+    def is_blank(self) -> Mask:
+        """For each row of the history and each channel, whether its spend of 0 is only a blank."""
+        blanks = np.column_stack([self.data.x_blanks[column] for column in self.columns])
+        is_blank: Mask = blanks[self.sources] | ~self.history.is_recorded[:, None]
+        return is_blank
 
 
 def read_media(
     outcome: Cells, spend: Cells, dates: Cells, controls: Cells, options: Options
 ) -> MediaData:
-    data = read_dataset(outcome, spend, replace(options, blanks="zero"), names=("outcome", "spend"))
-    days = None if dates is None else _read_dates(dates, data)
+    data = _read_table(outcome, spend, dates, options)
+    days = data.time
     _require_spend(data, days)
     values = data.y if days is None else np.where(false_zeros(data.y), np.nan, data.y)
     rows = _rows_to_keep(data, values, days)
@@ -82,17 +90,21 @@ def read_media(
         is_recorded & ~np.isnan(data.rows.x[sources]).any(axis=1),
         calendar,
     )
-    return MediaData(data, columns, given, days, history, sources)
+    return MediaData(data, columns, given, history, sources)
 
 
-def _read_dates(dates: Cells, data: Dataset) -> Dates:
-    strip, *others = data.strips_beside(dates, "dates")
+def _read_table(outcome: Cells, spend: Cells, dates: Cells, options: Options) -> Frame:
+    cells = packed(outcome, "outcome")
+    y = outcome_strip(cells, "outcome")
+    channels = strips_beside(y, spend, "spend")
+    time, *others = [None] if dates is None else strips_beside(y, dates, "dates")
     if others:
         raise RefusalError(VALUE, "dates must be one column or one row; it comes before controls.")
-    return read_dates(strip, data.rows.start, data.rows.start + len(data.y))
+    selection = Selection([y], channels, time=time, labels=label_strips(cells))
+    return read_frame(selection, replace(options, blanks="zero"))
 
 
-def _require_spend(data: Dataset, dates: Dates | None) -> None:
+def _require_spend(data: Frame, dates: Dates | None) -> None:
     for predictor, strip, values in zip(
         data.predictors, data.rows.strips, data.rows.x.T, strict=True
     ):
@@ -122,13 +134,13 @@ def _require_spend(data: Dataset, dates: Dates | None) -> None:
             )
 
 
-def _rows_to_keep(data: Dataset, outcome: Floats, dates: Dates | None) -> Indexes:
+def _rows_to_keep(data: Frame, outcome: Floats, dates: Dates | None) -> Indexes:
     """With dates, the history runs from the first known spend to the last whole outcome."""
     keep = data.used
     if dates is not None:
         keep = np.nan_to_num(data.rows.x).any(axis=1) | ~np.isnan(outcome)
-        keep[list(data.totals)] = False
-        keep &= ~undated_totals(dates, keep, np.nansum(data.rows.x, axis=1))
+        keep[list(data.passed_over)] = False
+        dates.require_dated(keep)
         is_known = keep & ~np.isnan(data.rows.x).any(axis=1)
         in_order = np.flatnonzero(is_known)[dates.days[is_known].argsort(kind="stable")]
         # Twins are left for the calendar to refuse.

@@ -5,23 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from sheetfit.cells.errors import NUM, VALUE, RefusalError
-from sheetfit.cells.grid.layouts import outcome_strip, strip_beside
-from sheetfit.cells.grid.packing import Cells
+from sheetfit.cells.grid.layouts import label_strips, outcome_strip, strip_beside
+from sheetfit.cells.grid.packing import Cells, packed
 from sheetfit.cells.grid.strips import Strip
 from sheetfit.cells.options import Options
 from sheetfit.cells.table.dates import (
     LAST_DAY,
     Dates,
-    dated_extent,
     looks_like_dates,
-    read_dates,
-    undated_totals,
 )
-from sheetfit.cells.table.gaps import require_numbers
-from sheetfit.cells.table.header import data_start, find_header, header_names
-from sheetfit.cells.table.numbers import read_numbers
-from sheetfit.cells.table.rows import extent
-from sheetfit.cells.table.summaries.sums import total_rows
+from sheetfit.cells.table.frame import Frame
+from sheetfit.cells.table.reader import Selection, read_frame
 from sheetfit.core.arrays import Floats, Indexes
 from sheetfit.core.calendar import weekdays
 from sheetfit.core.errors import TooLittleDataError
@@ -35,9 +29,7 @@ _SAMPLE_ROWS = 50
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    name: str
-    strip: Strip
-    dates: Dates
+    frame: Frame
     schedule: Schedule
     # One for each period up to the last value, with NaN for a gap.
     history: Floats
@@ -46,6 +38,19 @@ class Series:
     left_out: dict[str, Indexes]
     # Those with no value, from before the last that has one.
     gaps: Indexes
+
+    @property
+    def name(self) -> str:
+        return self.frame.y_name
+
+    @property
+    def strip(self) -> Strip:
+        return self.frame.y_strip
+
+    @property
+    def dates(self) -> Dates:
+        assert self.frame.time is not None
+        return self.frame.time
 
     @property
     def ahead(self) -> int:
@@ -63,10 +68,13 @@ class Series:
 def read_series(known_y: Cells, dates: Cells, periods: int, options: Options) -> Series:
     if not 1 <= periods <= MAX_PERIODS:
         raise RefusalError(VALUE, f"periods must be from 1 to {MAX_PERIODS:,}; change it.")
-    strip = outcome_strip(known_y, "known_y")
+    cells = packed(known_y, "known_y")
+    strip = outcome_strip(cells, "known_y")
     date_strip = strip_beside(strip, dates, "dates")
     try:
-        return _read(strip, date_strip, periods, options)
+        return _read(
+            Selection([strip], time=date_strip, labels=label_strips(cells)), periods, options
+        )
     except RefusalError:
         if looks_like_dates(strip, _SAMPLE_ROWS) and not looks_like_dates(date_strip, _SAMPLE_ROWS):
             _require_in_order(strip, date_strip, options)
@@ -76,30 +84,24 @@ def read_series(known_y: Cells, dates: Cells, periods: int, options: Options) ->
 def _require_in_order(strip: Strip, date_strip: Strip, options: Options) -> None:
     """Amounts may look like dates, so only a history that reads the other way round is proof."""
     try:
-        _read(date_strip, strip, 1, options)
+        _read(Selection([date_strip], time=strip), 1, options)
     except (RefusalError, TooLittleDataError):
         return
     raise RefusalError(VALUE, "known_y holds the dates; the values come first, then their dates.")
 
 
-def _read(strip: Strip, date_strip: Strip, periods: int, options: Options) -> Series:
-    header = find_header(strip, [date_strip], options.header)
-    start = data_start(header)
-    stop = max(start, extent([strip]), dated_extent(date_strip))
-    column, dates = read_numbers(strip, start, stop), read_dates(date_strip, start, stop)
-    require_numbers(strip, column, start)
-    values, has_value = column.values, ~np.isnan(column.values)
-    is_total = undated_totals(dates, has_value, values)
-    dated = np.where(is_total, np.nan, values)
-    is_total[
-        list(total_rows(dated, np.empty((len(dated), 0)), has_value, strip, start, options))
-    ] = True
+def _read(selection: Selection, periods: int, options: Options) -> Series:
+    frame = read_frame(selection, options)
+    strip, values, dates, start = frame.y_strip, frame.y, frame.time, frame.rows.start
+    assert dates is not None
+    has_value, is_total = ~np.isnan(values), np.zeros(len(values), dtype=bool)
+    is_total[list(frame.totals)] = True
 
     rows = np.flatnonzero(has_value & ~is_total)
     in_order = rows[dates.days[rows].argsort(kind="stable")]
     rows = _without_false_zeros(in_order, values, strip, start, options)
     left_out = {
-        "a total": np.flatnonzero(is_total),
+        frame.summary_kind(frame.totals): np.flatnonzero(is_total),
         "zero or a part of a period, at either end": np.setdiff1d(in_order, rows),
     }
     if len(rows) < FEWEST_VALUES:
@@ -119,10 +121,9 @@ def _read(strip: Strip, date_strip: Strip, periods: int, options: Options) -> Se
     history = np.full(schedule.length, np.nan)
     history[schedule.positions] = values[rows]
     gaps = np.flatnonzero(
-        ~has_value & ((dates.days < days[-1]) | (np.isnan(dates.days) & ~column.blanks))
+        ~has_value & ~is_total & ((dates.days < days[-1]) | (np.isnan(dates.days) & ~frame.empty))
     )
-    name = header_names([strip], header)[0] or "y"
-    return Series(name, strip, dates, schedule, history, rows, left_out, gaps)
+    return Series(frame, schedule, history, rows, left_out, gaps)
 
 
 def _without_false_zeros(

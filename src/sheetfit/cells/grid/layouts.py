@@ -6,8 +6,9 @@ from itertools import accumulate
 import numpy as np
 
 from sheetfit.cells.errors import NA, VALUE, RefusalError
+from sheetfit.cells.grid.packed_grid import PackedGrid
 from sheetfit.cells.grid.packing import Cells, PackedArea, PackedRange, packed, total_length
-from sheetfit.cells.grid.ranges import SHEET_COLUMNS, Cell
+from sheetfit.cells.grid.ranges import SHEET_COLUMNS, UNKNOWN_SPELLING, Cell, Place, Spelling
 from sheetfit.cells.grid.strips import Strip
 from sheetfit.core.arrays import Floats
 from sheetfit.core.design import MAX_TERMS
@@ -31,6 +32,21 @@ def outcome_strip(given: Cells, argument: str) -> Strip:
             VALUE, f"{argument} has areas side by side; select one column or one row."
         )
     return _strips(cells, [areas], across, argument)[0]
+
+
+def grid_strip(
+    column: PackedGrid, spelling: Spelling = UNKNOWN_SPELLING, place: Place | None = None
+) -> Strip:
+    area = PackedArea(column, column.height, 1, place, ())
+    return _strips(PackedRange((area,), False, spelling), [[area]], False, "a column")[0]
+
+
+def label_strips(cells: PackedRange) -> list[Strip] | None:
+    """The other columns of the range's table, if the host knows that table."""
+    if cells.labels is None:
+        return None
+    groups = [[area] for area in cells.labels]
+    return _strips(cells, groups, False, "labels", most=SHEET_COLUMNS)
 
 
 def outcome_strips(given: Cells, x: PackedRange, argument: str) -> list[Strip]:

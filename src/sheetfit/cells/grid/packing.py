@@ -5,10 +5,12 @@ from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
 from sheetfit.cells.errors import VALUE, RefusalError
+from sheetfit.cells.grid.aggregates import Aggregate, find_aggregates
 from sheetfit.cells.grid.packed_grid import RAGGED, PackedGrid
 from sheetfit.cells.grid.ranges import (
     MAX_CELLS,
     UNKNOWN_SPELLING,
+    Area,
     Argument,
     Grid,
     Place,
@@ -27,6 +29,9 @@ class PackedArea(NamedTuple):
     width: int
     place: Place | None
     number_formats: tuple[str, ...]
+    aggregates: tuple[Aggregate, ...] = ()
+    # What messages call each row, where the rows were worked out and so have no cells.
+    row_names: tuple[str, ...] = ()
 
     def start(self, across: bool) -> int:
         if self.place is None:
@@ -44,6 +49,8 @@ class PackedRange(NamedTuple):
     areas: tuple[PackedArea, ...]
     date1904: bool
     spelling: Spelling
+    # The table's other columns, whose words may label a total. None if the host can't know.
+    labels: tuple[PackedArea, ...] | None = None
 
 
 Cells: TypeAlias = PackedRange | Argument
@@ -62,11 +69,14 @@ def packed(value: Cells, argument: str) -> PackedRange:
     _require_within_limit(
         sum(len(a.rows) * len(a.rows[0]) for a in value.areas if a.rows), argument
     )
-    areas = [
-        PackedArea(_grid(a.rows, argument), a.height, a.width, a.place, tuple(a.number_formats))
-        for a in value.areas
-    ]
-    return PackedRange(tuple(areas), value.date1904, value.spelling)
+    areas = tuple([_area(area, argument) for area in value.areas])
+    return PackedRange(areas, value.date1904, value.spelling)
+
+
+def _area(area: Area, argument: str) -> PackedArea:
+    aggregates = find_aggregates(area.formulas, area.place) if area.formulas and area.place else ()
+    grid, formats = _grid(area.rows, argument), tuple(area.number_formats)
+    return PackedArea(grid, area.height, area.width, area.place, formats, aggregates)
 
 
 def _grid(rows: Grid, argument: str) -> PackedGrid:

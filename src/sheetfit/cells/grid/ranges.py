@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from operator import length_hint
 from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
@@ -101,6 +102,10 @@ def is_blank(cell: object) -> bool:
 def column_letters(column: int) -> str:
     rest, letter = divmod(column - 1, 26)
     return (column_letters(rest) if rest else "") + chr(ord("A") + letter)
+
+
+def column_number(letters: str) -> int:
+    return reduce(lambda number, letter: 26 * number + ord(letter) - ord("A") + 1, letters, 0)
 
 
 def cell_address(place: Place) -> str:

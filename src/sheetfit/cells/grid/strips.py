@@ -1,13 +1,16 @@
 """One variable's cells in order, however its range is turned or split into areas."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import compress, repeat
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
+from sheetfit.cells.grid.aggregates import Aggregate
 from sheetfit.cells.grid.packing import PackedArea, total_length
 from sheetfit.cells.grid.ranges import (
     SHEET_COLUMNS,
@@ -38,6 +41,8 @@ _DATE_ON_TOP = Fault(
 class Strip:
     """A column of a range, or a row of it where the data runs `across`."""
 
+    is_coded = False
+
     def __init__(
         self,
         argument: str,
@@ -62,19 +67,42 @@ class Strip:
     def has_odd_cells(self, start: int) -> bool:
         return bool(self.odd) and self.odd_rows.item(-1) >= start
 
-    def unread(self, start: int, stop: int) -> tuple[Indexes, list[Cell]]:
+    def unread(
+        self, start: int, stop: int, passed_over: Sequence[int] = ()
+    ) -> tuple[Indexes, list[Cell]]:
         """The odd cells that no number could be read from, and their places from `start`."""
         rows = self.odd_rows
         is_unread = (rows >= start) & (rows < stop) & np.isinf(self.numbers[rows])
+        if len(passed_over):
+            is_unread &= ~np.isin(rows - start, passed_over)
         return rows[is_unread] - start, list(compress(self.odd, is_unread.tobytes()))
 
     @cached_property
+    def texts(self) -> list[str]:
+        """Each once."""
+        return [cell for cell in dict.fromkeys(self.odd) if isinstance(cell, str)]
+
+    def positions_of(self, texts: Container[Cell]) -> Indexes:
+        is_one = np.fromiter(map(texts.__contains__, self.odd), bool, len(self.odd))
+        return self.odd_rows.compress(is_one)
+
+    def values(self, start: int, stop: int) -> Floats:
+        """With NaN for every cell that gives no number."""
+        numbers = self.numbers[start:stop]
+        if len(numbers) < stop - start:
+            numbers = np.pad(numbers, (0, stop - start - len(numbers)), constant_values=np.nan)
+        return (
+            np.where(np.isinf(numbers), np.nan, numbers) if self.has_odd_cells(start) else numbers
+        )
+
+    @cached_property
     def reading(self) -> Reading:
-        texts = [cell for cell in dict.fromkeys(self.odd) if isinstance(cell, str)]
-        if not any(map(may_be_value, texts)):
+        if not any(map(may_be_value, self.texts)):
             return _NOTHING_READ
         real = self.plain[np.isfinite(self.plain)]
-        reading = read_texts(texts, (real.min(), real.max()) if len(real) else None, self.spelling)
+        reading = read_texts(
+            self.texts, (real.min(), real.max()) if len(real) else None, self.spelling
+        )
         # A lone date may head sales that are as large as its serial.
         top = str(self.given(int((~np.isnan(self.plain)).argmax())))
         is_lone = reading.are_dates and list(reading.values) == [top] and self.argument in _OUTCOMES
@@ -95,6 +123,37 @@ class Strip:
         numbers.setflags(write=False)
         return numbers
 
+    @cached_property
+    def holds_values(self) -> bool:
+        """Whether any cell is a number or a date, or could be read as one."""
+        return bool(np.isfinite(self.plain).any() or self.reading.values or self.reading.faults)
+
+    def aggregates(self) -> list[Aggregate]:
+        """Its cells whose formulas summarise others of its cells, by their positions along it."""
+        found, offset = [], 0
+        for area in self.areas:
+            for each in area.aggregates:
+                if (each.across, each.lane) == (self.across, self.lane):
+                    span = each.span and (each.span[0] + offset, each.span[1] + offset)
+                    found.append(each._replace(position=each.position + offset, span=span))
+            offset += area.length(self.across)
+        return sorted(found, key=attrgetter("position"))
+
+    def without(self, positions: Indexes) -> "Strip":
+        """With those cells blank, so that they have no say in how the others are read."""
+        plain = self.plain.copy()
+        plain[positions[positions < len(plain)]] = np.nan
+        odd = list(compress(self.odd, np.isinf(plain[self.odd_rows]).tolist()))
+        place = (self.argument, self.across, self.areas, self.lane)
+        return Strip(*place, plain, odd, self.date1904, self.spelling)
+
+    def as_dates(self, serials: Floats) -> "Strip":
+        """With these in place of its numbers, which are codes such as 202501."""
+        dated = copy(self)
+        dated.numbers, dated.number_format = serials, "yyyy-mm-dd"
+        dated.is_coded = True
+        return dated
+
     @property
     def is_open_ended(self) -> bool:
         """Whether it runs to the edge of the sheet, as a whole column does."""
@@ -102,7 +161,7 @@ class Strip:
         end = last.start(self.across) + last.length(self.across) - 1
         return end >= SHEET_COLUMNS if self.across else end >= SHEET_ROWS or end == _XLS_ROWS
 
-    @property
+    @cached_property
     def number_format(self) -> str:
         formats = self.areas[0].number_formats
         candidates = formats if self.across else formats[self.lane : self.lane + 1]
@@ -163,7 +222,9 @@ class Strip:
         """How a message names one of the cells."""
         if place := self.place(index):
             return cell_address(place)
-        _, down, right = self._find(index)
+        area, down, right = self._find(index)
+        if area.row_names:
+            return area.row_names[down]
         return f"row {down + 1}, column {right + 1} of {self.argument}"
 
     def _find(self, index: int) -> tuple[PackedArea, int, int]:

@@ -23,18 +23,23 @@ class Options(Settings):
     margin: float | None = None
     value: float | None = None
     budget: float | None = None
-    period: Literal["start", "end"] = "start"
+    period: Literal["start", "end"] | None = None
     season: Literal["auto", "none"] = "auto"
     # None until the user says, which refuses zeros at the end of a history.
     zeros: Literal["skip", "keep"] | None = None
     periods: int | None = None
     interval: IntervalKind = "prediction"
     decimal: Literal["point", "comma"] | None = None
-    dates: Literal["dmy", "mdy"] | None = None
+    dates: str | None = None
     header: bool | None = None
     blanks: Literal["auto", "skip", "zero"] = "auto"
     # None until the user says, which leaves out sure totals and refuses doubtful ones.
     totals: Literal["skip", "keep"] | None = None
+    # These are None until the user says, which refuses the cells where the answer matters.
+    blank_y: Literal["skip", "zero"] | None = None
+    words: Literal["skip"] | None = None
+    repeats: Literal["skip", "keep"] | None = None
+    exports: Literal["complete"] | None = None
     # The names of those that were given, even if at their defaults.
     given: frozenset[str] = field(default=frozenset(), compare=False)
 
@@ -174,7 +179,8 @@ OPTIONS = {
         _parse_amount,
     ),
     "period": _choice(
-        "Which day of its period a date names. Month ends need no telling.", _words("start", "end")
+        "Which day of its period a date names, where the header and the dates don't show it.",
+        _words("start", "end"),
     ),
     "season": _choice(
         "Whether a forecast may use a season that its history supports.", _words("auto", "none")
@@ -189,8 +195,10 @@ OPTIONS = {
         {"auto": None} | _words("point", "comma"),
     ),
     "dates": _choice(
-        "Whether dates stored as text, such as 1/2/2026, have the day or the month first.",
-        {"auto": None} | _words("dmy", "mdy"),
+        "How dates are written: the order of text such as 1/2/26, a month and year such as "
+        "Jan 26, or a code such as 202601. numbers fits such codes as they are.",
+        {"auto": None}
+        | _words("dmy", "mdy", "ymd", "mmmyy", "yyyyq", "yyyymm", "yyyyww", "yyyymmdd", "numbers"),
     ),
     "header": _choice(
         "Whether the first row holds names.", {"auto": None, "true": True, "false": False}
@@ -199,18 +207,39 @@ OPTIONS = {
         "Whether a blank x leaves its row out, or counts as 0.", _words("auto", "skip", "zero")
     ),
     "totals": _choice(
-        "Whether a row that sums the rows above is left out.", _words("skip", "keep")
+        "Whether a row that totals or summarises other rows is left out.", _words("skip", "keep")
+    ),
+    "blank_y": _choice(
+        "Whether a blank y among the data leaves its row out, or counts as 0. Blanks after the "
+        "last y stay rows to predict.",
+        _words("skip", "zero"),
+    ),
+    "words": _choice(
+        "skip leaves out the rows of a word, such as Free, that fills much of a column of numbers.",
+        {"auto": None} | _words("skip"),
+    ),
+    "repeats": _choice(
+        "Whether rows that an export seems to hold twice count once, or are real.",
+        _words("skip", "keep"),
+    ),
+    "exports": _choice(
+        "complete says that a channel that starts late, pauses or stops early really did.",
+        {"auto": None} | _words("complete"),
     ),
 }
 DEFAULTS = Options()
 TEXT_OPTIONS = ("decimal", "dates")
-_CELL_OPTIONS = (*TEXT_OPTIONS, "header", "blanks", "totals")
+_CELL_OPTIONS = (*TEXT_OPTIONS, "header", "blanks", "totals", "blank_y", "words")
 FIT_OPTIONS = (
     *("intercept", "degree", "log", "omit", "categories", "weights"),
     *("method", "rate", "steps", "errors", "lags", *_CELL_OPTIONS),
 )
-MEDIA_OPTIONS = ("curve", "margin", "value", "level", "period", *_CELL_OPTIONS)
-FORECAST_OPTIONS = ("level", "log", "season", "zeros", *TEXT_OPTIONS, "header", "totals")
+MEDIA_OPTIONS = ("curve", "margin", "value", "level", "period", "exports", *_CELL_OPTIONS)
+FORECAST_OPTIONS = (
+    *("level", "log", "season", "zeros", *TEXT_OPTIONS),
+    *("header", "totals", "blank_y", "words"),
+)
+EXPORT_OPTIONS = ("header", "period", "blanks", "totals", "repeats", "exports", *TEXT_OPTIONS)
 
 
 def spelt(cells: PackedRange, options: Options) -> PackedRange:

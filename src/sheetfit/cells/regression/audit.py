@@ -9,8 +9,9 @@ import numpy as np
 from sheetfit.cells.errors import CellError
 from sheetfit.cells.grid.ranges import Cell, is_blank, is_number
 from sheetfit.cells.grid.strips import Strip
-from sheetfit.cells.table.frame import Dataset
-from sheetfit.cells.text.kinds import is_total_label, name_of
+from sheetfit.cells.table.frame import Frame
+from sheetfit.cells.text.kinds import name_of
+from sheetfit.cells.text.summary_labels import is_total_label
 from sheetfit.core.arrays import Floats
 from sheetfit.core.calendar import date_text
 from sheetfit.core.text import quoted
@@ -24,7 +25,7 @@ class Entry(NamedTuple):
     what_happened: str
 
 
-def audit(data: Dataset) -> Iterator[Entry]:
+def audit(data: Frame) -> Iterator[Entry]:
     """In order of row, and only as far as they are asked for."""
     start = data.rows.start
     columns: list[tuple[Strip, str, Floats, tuple[str, ...] | None]] = [
@@ -34,25 +35,33 @@ def audit(data: Dataset) -> Iterator[Entry]:
         data.rows.strips, data.predictors, data.rows.x.T, strict=True
     ):
         columns.append((strip, predictor.name, values, predictor.categories))
+    kind = data.summary_kind(data.totals)
     totals = (
-        Entry(data.y_strip, start + row, data.y_name, "Row left out: it is a total of other rows.")
+        Entry(
+            data.y_strip,
+            start + row,
+            data.y_name,
+            f"Row left out: it is {kind}.",
+        )
         for row in data.totals
     )
     lists = [totals, *(_changes(data, *column) for column in columns)]
-    if data.weight_strip is not None and data.weights is not None:
-        weights = np.where(data.weights > 0, data.weights, np.nan)
-        lists.append(_changes(data, data.weight_strip, "Weight", weights, None))
+    if data.weight is not None:
+        weights = np.where(data.weight.values > 0, data.weight.values, np.nan)
+        lists.append(_changes(data, data.weight.strip, "Weight", weights, None))
     return heapq.merge(*lists, key=lambda entry: entry.place)
 
 
 def _changes(
-    data: Dataset, strip: Strip, name: str, values: Floats, categories: tuple[str, ...] | None
+    data: Frame, strip: Strip, name: str, values: Floats, categories: tuple[str, ...] | None
 ) -> Iterator[Entry]:
     start, is_gap = data.rows.start, np.isnan(values)
     was_number = np.zeros(len(values), dtype=bool)
     plain = strip.plain[start:][: len(values)]
     was_number[: len(plain)] = np.isfinite(plain)
-    for row in np.flatnonzero((is_gap | ~was_number) & ~data.empty).tolist():
+    is_changed = (is_gap | ~was_number | strip.is_coded) & ~data.empty
+    is_changed[list(data.totals)] = False
+    for row in np.flatnonzero(is_changed).tolist():
         cell, value = strip.given(start + row), float(values[row])
         if is_gap[row]:
             text = f"Row left out: {_why_gap(cell, is_number(strip.cell(start + row)))}."
@@ -63,6 +72,8 @@ def _changes(
             )
         elif is_blank(cell):
             text = "Blank, counted as 0."
+        elif strip.is_coded:
+            text = f"Read as the date {date_text(value, strip.date1904)}."
         elif strip.reading.are_dates:
             text = f"Text, read as the date {date_text(value, strip.date1904)}."
         else:

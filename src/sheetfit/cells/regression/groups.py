@@ -5,11 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from sheetfit.cells.errors import VALUE, RefusalError
-from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.grid.ranges import is_number
-from sheetfit.cells.table.categories import read_categories
-from sheetfit.cells.table.frame import Dataset
-from sheetfit.cells.text.kinds import is_total_label
+from sheetfit.cells.table.frame import Frame
+from sheetfit.cells.text.summary_labels import is_total_label
 from sheetfit.core.arrays import Indexes, Mask
 
 
@@ -23,10 +21,11 @@ class Groups:
     only_totals: Indexes
 
 
-def read_groups(groups: Cells, data: Dataset) -> Groups:
-    strip, start = data.strip_beside(groups, "groups"), data.rows.start
-    column = read_categories(strip, start, start + len(data.y))
+def read_groups(data: Frame) -> Groups:
+    column, start = data.group, data.rows.start
+    assert column is not None
     assert column.categories is not None
+    strip = column.strip
     has_group = ~np.isnan(column.values)
     if 2 * np.count_nonzero(is_lost := data.used & ~has_group) > np.count_nonzero(data.used):
         raise RefusalError(

@@ -8,20 +8,27 @@ from sheetfit.cells.grid.packing import Cells, PackedRange, packed
 from sheetfit.cells.grid.strips import Strip
 from sheetfit.cells.options import Options
 from sheetfit.cells.table.categories import read_like
-from sheetfit.cells.table.frame import Dataset
-from sheetfit.cells.table.header import data_start, first_filled, header_names
+from sheetfit.cells.table.date_codes import new_codes_read
+from sheetfit.cells.table.frame import Frame
+from sheetfit.cells.table.header import data_start, first_filled, header_names, locate_names
 from sheetfit.cells.table.numbers import read_numbers
 from sheetfit.cells.table.period_headers import is_period
 from sheetfit.cells.table.rows import Rows, extent, predictor_matrix
-from sheetfit.cells.text.kinds import is_label, is_row_of_labels, name_of
+from sheetfit.cells.text.kinds import is_label, name_of
 from sheetfit.core.names import find_name, name_key
 from sheetfit.core.text import counted, quoted
 
 
-def read_new_x(new_x: Cells, data: Dataset, options: Options) -> Rows:
+def read_new_x(new_x: Cells, data: Frame, options: Options) -> Rows:
     found, header = _arrange(packed(new_x, "new_x"), data, options)
     strips = [found[predictor.alias] for predictor in data.predictors]
     start, guide = data_start(header), strips[0]
+    strips = [
+        new
+        if predictor.categories
+        else new_codes_read(new, known, (start, data.rows.start), options.dates)
+        for new, known, predictor in zip(strips, data.rows.strips, data.predictors, strict=True)
+    ]
     if guide.length == start:
         raise RefusalError(
             VALUE, f"new_x holds only the text {quoted(guide.cell(0))}; give it a value of x."
@@ -39,7 +46,7 @@ def read_new_x(new_x: Cells, data: Dataset, options: Options) -> Rows:
 
 
 def _arrange(
-    cells: PackedRange, data: Dataset, options: Options
+    cells: PackedRange, data: Frame, options: Options
 ) -> tuple[dict[str, Strip], int | None]:
     """The strips, by the alias of the column of known_x that each stands for, and the header."""
     across, by_position = data.y_strip.across, _by_position(cells, data)
@@ -58,7 +65,7 @@ def _arrange(
     return by_position, header
 
 
-def _by_position(cells: PackedRange, data: Dataset) -> dict[str, Strip]:
+def _by_position(cells: PackedRange, data: Frame) -> dict[str, Strip]:
     """Laid out as known_x is, with or without the columns that the options take out."""
     across = data.y_strip.across
     for columns in (data.selected, data.predictors):
@@ -69,7 +76,7 @@ def _by_position(cells: PackedRange, data: Dataset) -> dict[str, Strip]:
     return {}
 
 
-def _by_name(strips: Sequence[Strip], names: list[str], data: Dataset) -> dict[str, Strip]:
+def _by_name(strips: Sequence[Strip], names: list[str], data: Frame) -> dict[str, Strip]:
     for columns in (data.selected, data.predictors):
         if names == [column.name for column in columns]:
             return {column.alias: strip for column, strip in zip(columns, strips, strict=True)}
@@ -86,23 +93,21 @@ def _by_name(strips: Sequence[Strip], names: list[str], data: Dataset) -> dict[s
 
 
 def _header(
-    strips: Sequence[Strip], by_position: Sequence[Strip] | None, data: Dataset
+    strips: Sequence[Strip], by_position: Sequence[Strip] | None, data: Frame
 ) -> int | None:
-    """The first filled row, if it holds labels and no numbers, or is like known_x's header."""
+    """A row of names that is no case of categories, or a first row like known_x's header."""
+    if (index := locate_names(strips)) is not None:
+        return None if by_position and _is_case(by_position, index, data) else index
     index = first_filled(strips)
-    if index is None:
+    if index is None or data.rows.header is None or strips[0].length == 1:
         return None
     row = [strip.cell(index) for strip in strips]
-    if is_row_of_labels(row):
-        return None if by_position and _is_case(by_position, index, data) else index
-    if data.rows.header is None or strips[0].length == 1:
-        return None
     known = [strip.cell(data.rows.header) for strip in data.rows.strips]
     is_like_known = set(known) <= set(row) or all(map(is_period, [*known, *row]))
     return index if is_like_known else None
 
 
-def _is_case(strips: Sequence[Strip], index: int, data: Dataset) -> bool:
+def _is_case(strips: Sequence[Strip], index: int, data: Frame) -> bool:
     """Whether a row's words all stand under categories, and don't spell the columns' names."""
     cells = [strip.cell(index) for strip in strips]
     names = {name_key(predictor.name) for predictor in data.predictors}

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sheetfit.cells.errors import RefusalError
-from sheetfit.cells.grid.layouts import outcome_strips
+from sheetfit.cells.grid.layouts import outcome_strips, strips_beside
 from sheetfit.cells.grid.packing import Cells, packed
 from sheetfit.cells.grid.strips import Strip
 from sheetfit.cells.options import Options
-from sheetfit.cells.regression.known_x import read_known_x
-from sheetfit.cells.regression.reader import dataset_for
-from sheetfit.cells.table.frame import Dataset
+from sheetfit.cells.table.frame import Frame
 from sheetfit.cells.table.header import header_names
+from sheetfit.cells.table.reader import Selection, TableReader
 from sheetfit.core.arrays import Indexes
 from sheetfit.core.sample import Sample
 
@@ -24,7 +23,7 @@ class Outcomes:
     # By its place, why a y can't be read.
     refusals: dict[int, RefusalError]
     # Of the first y that can be.
-    first: Dataset
+    first: Frame
     # The rows that any y uses, and for each y its places among those.
     rows: Indexes
     own_rows: list[Indexes]
@@ -35,13 +34,13 @@ class Outcomes:
 def read_outcomes(known_ys: Cells, known_x: Cells, options: Options) -> Outcomes:
     x_cells = packed(known_x, "known_x")
     strips = outcome_strips(known_ys, x_cells, "known_ys")
-    known = read_known_x(strips, x_cells, options, "known_x")
+    reader = TableReader(Selection(strips, strips_beside(strips[0], x_cells, "known_x")), options)
     first, refusals, values = None, {}, []
     own_rows = [np.empty(0, np.intp)] * len(strips)
-    is_used = np.zeros(len(known.matrix), dtype=bool)
+    is_used = np.zeros(len(reader.rows), dtype=bool)
     for place, strip in enumerate(strips):
         try:
-            data = dataset_for(strip, known, options, None)
+            data = reader.frame(strip)
         except RefusalError as refusal:
             # Its traceback would keep the column's arrays alive.
             refusals[place] = refusal.with_traceback(None)
@@ -52,7 +51,7 @@ def read_outcomes(known_ys: Cells, known_x: Cells, options: Options) -> Outcomes
     if first is None or (refusals and not is_used.any()):
         raise refusals[min(refusals)]
 
-    names = [n or f"Y{place}" for place, n in enumerate(header_names(strips, known.header), 1)]
+    names = [n or f"Y{place}" for place, n in enumerate(header_names(strips, first.rows.header), 1)]
     rows, places = np.flatnonzero(is_used), is_used.cumsum() - 1
     # With several, the option log can name them only as y.
     y_name = first.y_name if len(strips) == 1 else "y"

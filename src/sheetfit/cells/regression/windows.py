@@ -5,9 +5,10 @@ import numpy as np
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.table.dates import dated_extent, read_dates
-from sheetfit.cells.table.frame import Dataset
+from sheetfit.cells.table.frame import Frame
 from sheetfit.cells.table.numbers import read_count
 from sheetfit.core.arrays import Indexes
+from sheetfit.core.calendar import missing_rows
 
 
 def read_window(window: Cells) -> int | None:
@@ -16,18 +17,20 @@ def read_window(window: Cells) -> int | None:
     return read_count(window, "window", "rows, such as 60; or leave it out, for all rows so far")
 
 
-def rows_in_time(data: Dataset, dates: Cells) -> Indexes:
-    """The rows that a window counts, earliest first. An empty one may lie below the data's last."""
+def rows_in_time(data: Frame, window: int | None) -> Indexes:
+    """The rows that a window counts, earliest first, with −1 for a period that has no row.
+
+    An empty row may lie below the data's last.
+    """
     counts = np.ones(len(data.y), dtype=bool)
     counts[list(data.totals)] = False
-    if dates is None:
+    if (when := data.time) is None:
         return np.flatnonzero(counts)
+    if (stop := dated_extent(when.strip)) > when.start + len(data.y):
+        when = read_dates(when.strip, when.start, stop, data.passed_over)
 
-    strip, start = data.strip_beside(dates, "dates"), data.rows.start
-    when = read_dates(strip, start, max(start + len(data.y), dated_extent(strip)))
     moments = when.moments
     is_dated = ~np.isnan(moments)
-    when.require_total_labels(data.used & ~is_dated[: len(data.y)])
     is_dated[: len(counts)] &= counts
     # Dates that are waiting for their data come after every window.
     is_dated &= moments <= np.nanmax(moments[: len(counts)][~data.empty], initial=-np.inf)
@@ -39,4 +42,8 @@ def rows_in_time(data: Dataset, dates: Cells) -> Indexes:
             f"The date at {when.describe(int(rows[is_repeat.argmax() + 1]))} is repeated, so the "
             "order of time is unclear; give one row for each date, of one series.",
         )
-    return rows
+    if window is None or len(rows) < 3:
+        return rows
+    # A longer gap parts the windows no further, and a mistyped year would take all memory.
+    missing = missing_rows(moments[rows], when.are_numbered).clip(max=min(window, len(rows)))
+    return np.insert(rows, np.arange(1, len(rows)).repeat(missing), -1)

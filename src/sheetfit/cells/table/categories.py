@@ -1,6 +1,7 @@
 """A column of x whose cells are categories rather than numbers."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 from sheetfit.cells.errors import NA, VALUE, CellError, RefusalError
 from sheetfit.cells.grid.ranges import Cell, is_blank
 from sheetfit.cells.grid.strips import Strip
+from sheetfit.cells.options import Options
 from sheetfit.cells.table.numbers import Numbers, read_numbers, unusable_cell
 from sheetfit.cells.text.kinds import is_label, is_value
 from sheetfit.core.arrays import Floats, Indexes
@@ -31,12 +33,23 @@ class _Column(NamedTuple):
         return int((self.codes == self.distinct.index(cell)).argmax())
 
 
-def read_predictor(strip: Strip, name: str, start: int, stop: int, is_told: bool) -> Numbers:
+def read_predictor(
+    strip: Strip,
+    name: str,
+    rows: range,
+    options: Options,
+    passed_over: Sequence[int],
+    is_told: bool = False,
+) -> Numbers:
+    """`is_told` says that it holds categories."""
+    start, stop = rows.start, rows.stop
     if is_told or (strip.has_odd_cells(start) and _is_mostly_text(strip.numbers[start:stop])):
-        column = _coded(strip, start, stop)
-        if is_told or _holds_words(strip, name, start, column):
+        column = _coded(
+            strip.without(np.add(passed_over, start)) if len(passed_over) else strip, start, stop
+        )
+        if is_told or _holds_words(strip, name, start, column, options):
             return _categories(strip, start, column, None)
-    return read_numbers(strip, start, stop)
+    return read_numbers(strip, start, stop, passed_over)
 
 
 def read_like(predictor: Predictor, strip: Strip, start: int, stop: int) -> Numbers:
@@ -81,7 +94,7 @@ def _categories(
     return Numbers(values.take(column.codes), blanks.take(column.codes), categories)
 
 
-def _holds_words(strip: Strip, name: str, start: int, column: _Column) -> bool:
+def _holds_words(strip: Strip, name: str, start: int, column: _Column, options: Options) -> bool:
     distinct, counts = column.distinct, np.bincount(column.codes)[: MAX_CATEGORIES + 1].tolist()
     are_values = list(map(_is_value, distinct[: len(counts)]))
     if (
@@ -90,12 +103,14 @@ def _holds_words(strip: Strip, name: str, start: int, column: _Column) -> bool:
     ):
         return False
     if len(distinct) <= MAX_CATEGORIES and any(are_values):
+        if options.words == "skip":
+            return False
         word, value = next(filter(is_label, distinct)), distinct[are_values.index(True)]
         raise RefusalError(
             VALUE,
             f"{quoted(name)} mixes words, such as {quoted(word)}, with values such as the one at "
-            f"{strip.describe(start + column.first_row(value))}; clear the words to skip their "
-            "rows, or name it in the option categories.",
+            f"{strip.describe(start + column.first_row(value))}; name it in the option "
+            'categories, or add "words=skip" to leave out the words\' rows.',
             remedy=f"categories={name}",
         )
     return True

@@ -1,26 +1,23 @@
 """A `dates` argument: real dates, dates as text, years, 202501, 20250131 or "Q1 2025"."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 
 import numpy as np
 
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.ranges import Cell, is_blank, is_number
 from sheetfit.cells.grid.strips import Strip
+from sheetfit.cells.table.date_codes import DAY, MONTH, code_of, coded_days
 from sheetfit.cells.table.numbers import is_gap, unusable_cell
 from sheetfit.cells.table.period_headers import YEARS, is_period
-from sheetfit.cells.table.summaries.coincidence import is_near
 from sheetfit.cells.text.date_text import parse_period
-from sheetfit.cells.text.kinds import is_total_label, looks_like_date
+from sheetfit.cells.text.kinds import looks_like_date, name_of
 from sheetfit.core.arrays import Floats, Indexes, Mask
 from sheetfit.core.calendar import DAYS_TO_1904, EPOCH, Calendar, DateError, make_calendar
 
 LAST_DAY = (date.max - EPOCH).days
-# Among the formats of strptime, which has none for a quarter written as 20251.
-_QUARTER_CODE = "quarter"
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +33,10 @@ class Dates:
     # The days with any time of day, which orders rows within one.
     moments: Floats
 
+    @property
+    def name(self) -> str:
+        return name_of(self.strip.given(self.start - 1)) if self.start else ""
+
     def describe(self, row: int) -> str:
         return self.strip.describe(self.start + row)
 
@@ -43,17 +44,17 @@ class Dates:
         """In the workbook's own date system."""
         return days - DAYS_TO_1904 * (self.strip.date1904 and not self.are_numbered)
 
-    def require_total_labels(self, undated: Mask) -> None:
-        for row in np.flatnonzero(undated).tolist():
-            if not is_total_label(self.strip.cell(self.start + row)):
-                raise RefusalError(
-                    VALUE,
-                    f"The row at {self.describe(row)} has no date; fill it in, or clear the row.",
-                )
+    def require_dated(self, is_filled: Mask) -> None:
+        if (undated := is_filled & np.isnan(self.days)).any():
+            place = self.describe(int(undated.argmax()))
+            raise RefusalError(
+                VALUE, f"The row at {place} has no date; fill it in, or clear the row."
+            )
 
     def calendar(self, rows: Sequence[int] | Indexes) -> Calendar:
         codes = self.strip.numbers[self.start :].take(rows, mode="clip")
-        if self.name_periods and _may_be_quarters(codes[np.isfinite(codes)]):
+        is_told = self.strip.spelling.dates == MONTH
+        if self.name_periods and not is_told and _may_be_quarters(codes[np.isfinite(codes)]):
             raise RefusalError(
                 VALUE,
                 f"Dates such as the one at {self.describe(int(rows[0]))} may be months or "
@@ -66,28 +67,29 @@ class Dates:
             raise RefusalError(VALUE, f"The date at {place} {error.fault}.") from None
 
 
-def read_dates(strip: Strip, start: int, stop: int) -> Dates:
-    given = np.full(stop - start, np.nan)
-    given[: len(strip.numbers[start:stop])] = strip.numbers[start:stop]
+def read_dates(strip: Strip, start: int, stop: int, passed_over: Sequence[int] = ()) -> Dates:
+    """The rows `passed_over`, which count from `start`, have none."""
+    given, header = strip.values(start, stop).copy(), strip.given(start - 1) if start else None
+    given[list(passed_over)] = np.nan
     rows, is_text = np.isfinite(given).nonzero()[0], strip.reading.are_dates
     numbers, moments = given[rows], np.full(len(given), np.nan)
     are_numbered = len(rows) > 0 and not is_text and _are_counted(numbers)
-    code_format = None if are_numbered or is_text else _code_format(numbers)
-    if code_format is None:
+    code = (
+        None if are_numbered or is_text else code_of(numbers, name_of(header), strip.spelling.dates)
+    )
+    if code is None:
         is_date = ((numbers >= 0) | is_text) & (numbers <= LAST_DAY)
         shift = DAYS_TO_1904 * (strip.date1904 and not are_numbered)
         moments[rows] = np.where(is_date, numbers + shift, np.inf)
     else:
-        codes, places = np.unique(numbers, return_inverse=True)
-        moments[rows] = np.array([_coded_day(code, code_format) for code in codes.tolist()])[places]
+        moments[rows] = coded_days(numbers, code)
 
-    odd_rows, cells = strip.unread(start, stop)
-    header = strip.given(start - 1) if start else None
+    odd_rows, cells = strip.unread(start, stop, passed_over)
     days = {cell: np.nan if cell == header else _named_day(cell) for cell in set(cells)}
     moments[odd_rows] = list(map(days.__getitem__, cells))
     if (is_unread := np.isinf(moments)).any():
         raise unusable_cell(strip, start + int(is_unread.argmax()), "a date")
-    is_coded = len(rows) > 0 and code_format not in (None, "%Y%m%d")
+    is_coded = len(rows) > 0 and code not in (None, DAY)
     is_named = is_coded or strip.reading.name_months or bool(np.isfinite(list(days.values())).any())
     return Dates(strip, start, np.floor(moments), are_numbered, is_named, moments)
 
@@ -96,14 +98,6 @@ def dated_extent(strip: Strip) -> int:
     """The number of rows up to the last date, which leaves out any notes below."""
     cells = ((row, strip.cell(row)) for row in strip.filled(backwards=True))
     return next((row + 1 for row, cell in cells if is_number(cell) or is_date_text(cell)), 0)
-
-
-def undated_totals(dates: Dates, is_filled: Mask, amounts: Floats) -> Mask:
-    """A filled row may lack its date only if it is a total, as its label or its size shows."""
-    undated = is_filled & np.isnan(dates.days)
-    is_sum = is_near(amounts, amounts[is_filled & ~undated].sum(keepdims=True))
-    dates.require_total_labels(undated & ~is_sum)
-    return undated
 
 
 def is_date_text(cell: Cell) -> bool:
@@ -128,25 +122,6 @@ def _may_be_quarters(codes: Floats) -> bool:
     """202401 to 202404, then 202501."""
     years, parts = np.divmod(codes, 100)
     return bool(len(set(years.tolist())) > 1 and years.min() >= YEARS[0] and parts.max() <= 4)
-
-
-def _code_format(numbers: Floats) -> str | None:
-    """How the whole column writes a date as a number, unless as serials."""
-    low, high = numbers.min(initial=np.inf), numbers.max(initial=-np.inf)
-    for scale, code_format in ((1, "%Y"), (100, "%Y%m"), (10_000, "%Y%m%d")):
-        if YEARS[0] * scale <= low and high < (YEARS[1] + 1) * scale and not (numbers % 1).any():
-            return code_format
-    may_be_codes = 10 * YEARS[0] <= low and low + 4 < high < 10 * YEARS[1]
-    return _QUARTER_CODE if may_be_codes and np.isin(numbers % 10, (1, 2, 3, 4)).all() else None
-
-
-def _coded_day(code: float, code_format: str) -> float:
-    """Infinite for one that is no date."""
-    if code_format == _QUARTER_CODE:
-        return _named_day(f"{code // 10:.0f}Q{code % 10:.0f}")
-    with suppress(ValueError):
-        return (datetime.strptime(f"{code:.0f}", code_format).date() - EPOCH).days
-    return np.inf
 
 
 def _named_day(cell: Cell) -> float:

@@ -1,17 +1,18 @@
 """Finding the table in a whole sheet or file, where nobody has selected y and x."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import compress, count
 
 from sheetfit.cells.errors import UNCALCULATED
+from sheetfit.cells.grid.layouts import grid_strip
+from sheetfit.cells.grid.packed_grid import PackedGrid
 from sheetfit.cells.grid.ranges import Cell, is_blank
+from sheetfit.cells.table.header import locate_header
 from sheetfit.cells.text.kinds import is_label, is_value, looks_like_date, name_of
 
 # The header and the kinds of column are judged from this many rows.
 SAMPLE_ROWS = 500
-# A row of these under the header is not the header.
-_UNIT = re.compile(r"\s*(\(.*\)|\[.*\]|in \w+|USD|EUR|GBP|[km]?[$€£%][km]?)\s*")
 
 
 @dataclass(frozen=True)
@@ -44,12 +45,14 @@ class Table:
 def find_table(columns: Sequence[Sequence[Cell]], told_header: bool | None = None) -> Table:
     """Look through columns of equal length, which may have titles above and margins around."""
     numeric = tuple(index for index, column in enumerate(columns) if _is_numeric(column))
-    rows = list(zip(*(columns[index] for index in numeric), strict=True))
-    data_rows = [
-        index for index, row in enumerate(rows) if sum(map(_is_value, row)) >= min(2, len(row))
-    ]
-    first_row = data_rows[0] if data_rows else 0
-    header = None if told_header is False else _header_row(rows, data_rows)
+    rows = zip(*(columns[index] for index in numeric), strict=True)
+    is_data = (sum(map(_is_value, row)) >= min(2, len(row)) for row in rows)
+    first_row = next(compress(count(), is_data), 0)
+    header = None
+    if numeric and told_header is not False:
+        header = locate_header(
+            [grid_strip(PackedGrid.of_column(columns[index])) for index in numeric]
+        )
     if header is None and told_header:
         header = first_row
     names = tuple(name_of(None if header is None else column[header]) for column in columns)
@@ -75,15 +78,3 @@ def _is_numeric(column: Sequence[Cell]) -> bool:
     filled = [cell for cell in column[first:] if not is_blank(cell)]
     values = sum(map(_is_value, filled))
     return values >= 2 and values >= sum(map(is_label, filled))
-
-
-def _header_row(rows: Sequence[Sequence[Cell]], data_rows: Sequence[int]) -> int | None:
-    """The last row with the most names. A line or two of a title block may hold numbers."""
-    first_row = data_rows[0] if data_rows else 0
-    limit = data_rows[2] if len(data_rows) > 2 else first_row
-    best, most = None, 0
-    for index, row in enumerate(rows[:limit]):
-        labels = len({cell for cell in row if is_label(cell) and not _UNIT.fullmatch(str(cell))})
-        if labels > max(most, 1) or (labels == max(most, 1) and index <= first_row):
-            best, most = index, labels
-    return best

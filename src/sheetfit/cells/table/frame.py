@@ -1,38 +1,72 @@
-"""known_y, known_x and weights as aligned arrays, with the cells that they came from."""
+"""A table as it was read: named columns with their roles, and the cells that they came from."""
 
 import math
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from sheetfit.cells.grid.alignment import require_lined_up
-from sheetfit.cells.grid.layouts import strip_beside, strips_beside
+from sheetfit.cells.grid.layouts import strips_beside
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.grid.strips import Strip
+from sheetfit.cells.table.dates import Dates
 from sheetfit.cells.table.rows import Rows
 from sheetfit.core.arrays import Floats, Indexes, Mask
 from sheetfit.core.names import name_key
 from sheetfit.core.sample import Predictor, Sample
 
 
-class Dataset(NamedTuple):
+class Column(NamedTuple):
+    name: str
+    strip: Strip
+    values: Floats
+    # Whether each cell was empty, whatever it then counted as.
+    blanks: Mask
+    # Where the cells are words, the values are positions among these.
+    categories: tuple[str, ...] | None = None
+
+
+class Frame(NamedTuple):
     """Arrays have an entry for each row below the header, with NaN for gaps."""
 
-    y_strip: Strip
-    y_name: str
+    outcome: Column
+    # The x columns: their names, their values and cells, and which of those were empty.
     predictors: tuple[Predictor, ...]
+    rows: Rows
+    x_blanks: Sequence[Mask]
     # Every column of known_x, those that the options take out of the model too.
     selected: tuple[Predictor, ...]
+    weight: Column | None
+    # Where the weights are one of `selected`.
     weight_column: Predictor | None
-    y: Floats
-    rows: Rows
-    weights: Floats | None
-    weight_strip: Strip | None
+    time: Dates | None
+    group: Column | None
+    labels: Sequence[Strip]
     used: Mask
-    # Rows with nothing in them are neither used nor counted as left out.
+    # Rows with nothing in them but a note are neither used nor counted as left out.
     empty: Mask
+    # Rows that total or summarise others.
     totals: tuple[int, ...]
+    # Those and the notes, in which any cell may stand.
+    passed_over: Sequence[int]
+
+    @property
+    def y(self) -> Floats:
+        return self.outcome.values
+
+    @property
+    def y_name(self) -> str:
+        return self.outcome.name
+
+    @property
+    def y_strip(self) -> Strip:
+        return self.outcome.strip
+
+    @property
+    def weights(self) -> Floats | None:
+        return None if self.weight is None else self.weight.values
 
     @property
     def date1904(self) -> bool:
@@ -41,23 +75,24 @@ class Dataset(NamedTuple):
     @property
     def byte_count(self) -> int:
         """At most, without the packed cells. A strip may copy those to join, and again to read."""
-        strips = (self.y_strip, *self.rows.strips, *filter(None, [self.weight_strip]))
+        strips = (self.y_strip, *self.rows.strips, *([self.weight.strip] if self.weight else []))
         return 16 * sum([len(s.plain) for s in strips]) + self.rows.x.nbytes + 20 * len(self.y)
 
     @property
     def left_out(self) -> Mask:
         return ~(self.used | self.empty)
 
+    def summary_kind(self, rows: Sequence[int]) -> str:
+        """What to call some of `totals`. Only a total outgrows the data."""
+        largest = abs(self.y[self.used]).max(initial=0.0)
+        are_totals = not (abs(self.y[list(rows)]) <= largest).any()
+        return "a total of other rows" if are_totals else "a total or a statistic of other rows"
+
     def strips_beside(self, cells: Cells, argument: str) -> list[Strip]:
         """The variables of another argument, which must line up with these rows."""
         strips = strips_beside(self.y_strip, cells, argument)
         require_lined_up(self.y_strip, strips, max(self.rows.start - 1, 0))
         return strips
-
-    def strip_beside(self, cells: Cells, argument: str) -> Strip:
-        strip = strip_beside(self.y_strip, cells, argument)
-        require_lined_up(self.y_strip, [strip], max(self.rows.start - 1, 0))
-        return strip
 
     def sample(self, chosen: Indexes | None = None) -> Sample:
         """Of the rows that are used, or of those chosen from them."""
@@ -93,8 +128,9 @@ class Dataset(NamedTuple):
             gaps = [
                 s for s, x in zip(self.rows.strips, self.rows.x[row], strict=True) if math.isnan(x)
             ]
-            has_no_weight = self.weights is not None and not self.weights[row] > 0
-            strip = gaps[0] if gaps else (has_no_weight and self.weight_strip) or strip
+            if self.weight is not None and not self.weight.values[row] > 0:
+                gaps.append(self.weight.strip)
+            strip = gaps[0] if gaps else strip
         has_no_cells = self.y_strip.areas[0].place and not strip.areas[0].place
         return self.y_strip if has_no_cells else strip, self.rows.start + row
 

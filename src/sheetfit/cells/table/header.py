@@ -1,41 +1,82 @@
-"""Which row, if any, holds the names."""
+"""Which row, if any, holds the names. Every range, file and selection is judged here."""
 
 import re
 from collections.abc import Sequence
 from itertools import islice
+
+import numpy as np
 
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.alignment import require_lined_up
 from sheetfit.cells.grid.ranges import Cell, is_blank, is_number
 from sheetfit.cells.grid.strips import Strip
 from sheetfit.cells.table.period_headers import is_row_of_periods
-from sheetfit.cells.text.kinds import is_label, name_of
+from sheetfit.cells.text.kinds import is_label, is_value, name_of
 
 # As in "5130 CR"; a year may be part of a name.
 _AMOUNT_IN_TEXT = re.compile(r"(?<![\w-])(?!(19|20)\d\d\b)[1-9]\d{2,}\b")
+# A row of these under the header is not the header.
+_UNIT = re.compile(r"\s*(\(.*\)|\[.*\]|in \w+|USD|EUR|GBP|[km]?[$€£%][km]?)\s*")
+_SEARCH_ROWS = 500
+# A title block may have this many lines of numbers, such as an opening balance.
+_TITLE_LINES = 2
 
 
-def find_header(y: Strip, xs: Sequence[Strip], told: bool | None) -> int | None:
-    """The header's position along the strips. Blank rows and titles may stand above it."""
-    strips = [y, *xs]
+def find_header(ys: Sequence[Strip], xs: Sequence[Strip], told: bool | None) -> int | None:
+    """As `locate_header`, but a first row that could be read either way is refused."""
+    y, *others = strips = _guide_first(ys, xs)
     first = first_filled(strips)
     if told is False or first is None:
         return None
-    if not all(is_number(strip.cell(first)) for strip in strips):
-        header = _labelled_row(strips, first)
-        require_lined_up(y, xs, first if header is None else header)
-        if header is not None:
-            return header
+    header = locate_header([y], others)
+    if header is not None or not all(is_number(strip.cell(first)) for strip in strips):
+        require_lined_up(y, others, first if header is None else header)
     if told:
-        return first_filled([y])
-    if is_row_of_periods(strips, first):
+        return first_filled([y]) if header is None else header
+    require_no_later_header(strips, header)
+    if header is None and is_row_of_periods(strips, first):
         raise RefusalError(
             VALUE,
             f"The first row, at {y.describe(first)}, looks like years or dates used as headers; "
             'add the option "header=true", or "header=false" if it is data.',
             remedy="header=true",
         )
-    return None
+    return header
+
+
+def locate_header(ys: Sequence[Strip], xs: Sequence[Strip] = ()) -> int | None:
+    """The header's position along the strips. Blank rows and titles may stand above it.
+
+    `ys` should hold numbers, though some may start late. `xs` may hold categories.
+    """
+    strips = _guide_first(ys, xs)
+    first = first_filled(strips)
+    if first is None or not any(strip.odd for strip in strips):
+        return None
+    if len(strips) > 1 and all(_has_year_as_text(strip, first) for strip in strips):
+        return first
+    header = _row_above_numbers(strips, first)
+    later = _names_below_numbers(strips, header)
+    return later[0] if later and later[1] <= _TITLE_LINES else header
+
+
+def locate_names(strips: Sequence[Strip]) -> int | None:
+    """The header of a few new cases, which counts only if it holds no value."""
+    header = locate_header(strips)
+    return None if header is None or any(is_value(s.cell(header)) for s in strips) else header
+
+
+def require_no_later_header(strips: Sequence[Strip], header: int | None) -> None:
+    """Several lines of numbers above the real header, as a statement has, would pass for data."""
+    if later := _names_below_numbers(strips, header):
+        place = strips[0].place(later[0])
+        raise RefusalError(
+            VALUE,
+            f"Row {later[0] + 1 if place is None else place.row} looks like the header, but "
+            'numbers stand above it; leave out those rows, or add the option "header=false" if '
+            "they are data.",
+            remedy="header=false",
+        )
 
 
 def data_start(header: int | None) -> int:
@@ -53,38 +94,74 @@ def first_filled(strips: Sequence[Strip]) -> int | None:
     return min((index for strip in strips for index in islice(strip.filled(), 1)), default=None)
 
 
-def find_shared_header(ys: Sequence[Strip], xs: Sequence[Strip], told: bool | None) -> int | None:
-    """For several y, some of which may start late, with a blank or a word."""
+def count_names(cells: Sequence[Cell]) -> int:
+    return len({cell for cell in cells if is_label(cell) and not _UNIT.fullmatch(str(cell))})
+
+
+def _guide_first(ys: Sequence[Strip], xs: Sequence[Strip]) -> list[Strip]:
+    """The guide is the y whose first number ends the search."""
     if len(ys) == 1:
-        return find_header(ys[0], xs, told)
+        return [*ys, *xs]
     top = first_filled([*xs, *ys]) or 0
     headed = next(filter(_is_headed, ys), None)
     numeric = next((y for y in ys if is_number(y.cell(top))), None)
     guide = (headed or numeric if all(map(_is_headed, xs)) else numeric or headed) or ys[0]
-    return find_header(guide, [*xs, *(y for y in ys if y is not guide)], told)
+    return [guide, *xs, *(y for y in ys if y is not guide)]
+
+
+def _has_year_as_text(strip: Strip, index: int) -> bool:
+    """Above real numbers, as the header of one of Excel's tables always is."""
+    text = strip.given(index)
+    is_year = isinstance(text, str) and re.fullmatch(r"(1[6-9]|20)\d\d", text)
+    return bool(is_year) and list(strip.reading.values) == [text] and strip.length > len(strip.odd)
 
 
 def _is_headed(strip: Strip) -> bool:
     return any(is_label(strip.cell(index)) for index in islice(strip.filled(), 1))
 
 
-def _labelled_row(strips: Sequence[Strip], first: int) -> int | None:
-    """Of the rows above the first number in y, the one with the most names."""
-    best, most = None, 0
-    for index in range(first, min(first + 50, strips[0].length)):
-        y, *xs = (strip.cell(index) for strip in strips)
+def _row_above_numbers(strips: Sequence[Strip], first: int) -> int | None:
+    """Of the rows above the guide's first number, the one with the most names."""
+    best, most, is_all_words = None, (0, 0), not any(s.holds_values for s in strips)
+    for index in range(first, min(first + _SEARCH_ROWS, strips[0].length)):
+        y, *xs = cells = [strip.cell(index) for strip in strips]
         if is_number(y) or strips[0].is_doubtful_value(index):
             break
-        labels = sum(map(is_label, xs))
-        if is_label(y) and not (any(map(is_number, xs)) and _is_mistyped_number(y)):
+        labels, has_number = sum(map(is_label, xs)), any(map(is_number, xs))
+        if is_label(y) and not (has_number and _is_mistyped_number(y)):
             labels += 1
         elif labels < len(xs) or all(strip.recurs(index) for strip in strips[1:]):
             labels = 0
-        if labels > most:
-            best, most = index, labels
-        if any(map(is_number, xs)):
+        rank = (count_names(cells), labels)
+        # Of two lines of names the lower is the header, unless it could be a row of categories.
+        if labels and (
+            rank > most or (rank == most and not has_number and all(s.holds_values for s in strips))
+        ):
+            best, most = index, rank
+        if has_number or is_all_words:
             break
     return best
+
+
+def _names_below_numbers(strips: Sequence[Strip], header: int | None) -> tuple[int, int] | None:
+    """Where `header` is no more than a title: a row of names, and how many lines stand above."""
+    start = data_start(header)
+    worded = [strip for strip in strips if strip.has_odd_cells(start)]
+    if len(worded) < 2 or (
+        header is not None and count_names([s.cell(header) for s in strips]) > 1
+    ):
+        return None
+    numeric, lines = [s for s in strips if s.holds_values], 0
+    for index in range(header or 0, min(start + _SEARCH_ROWS, strips[0].length - 1)):
+        cells = [strip.cell(index) for strip in numeric]
+        values, names = sum(map(is_value, cells)), count_names(cells)
+        if not values and names >= (2 if lines <= _TITLE_LINES else max(len(cells), 2)):
+            has_data_below = all(
+                np.isfinite(s.numbers[index:]).any() or s.reading.faults for s in numeric
+            )
+            return (index, lines) if has_data_below else None
+        lines += values >= 2
+    return None
 
 
 def _is_mistyped_number(text: Cell) -> bool:

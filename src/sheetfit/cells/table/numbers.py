@@ -1,5 +1,6 @@
 """A strip's cells as numbers, with NaN for gaps. Anything else is refused by its address."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,8 @@ from sheetfit.cells.grid.layouts import outcome_strip
 from sheetfit.cells.grid.packing import Cells, packed
 from sheetfit.cells.grid.ranges import Cell, is_blank, is_number
 from sheetfit.cells.grid.strips import Strip
-from sheetfit.cells.text.kinds import is_label, is_total_label, is_word, looks_numeric, name_of
+from sheetfit.cells.text.kinds import is_label, is_mark_for_gap, is_word, looks_numeric, name_of
+from sheetfit.cells.text.summary_labels import is_total_label
 from sheetfit.core.arrays import Floats, Mask
 from sheetfit.core.text import quoted
 
@@ -21,14 +23,16 @@ class Numbers(NamedTuple):
     categories: tuple[str, ...] | None = None
 
 
-def read_numbers(strip: Strip, start: int, stop: int) -> Numbers:
+def read_numbers(strip: Strip, start: int, stop: int, passed_over: Sequence[int] = ()) -> Numbers:
+    """In the rows `passed_over`, which count from `start`, anything but a number is a gap."""
     values = strip.numbers[start:stop]
     if len(values) < stop - start:
         values = np.pad(values, (0, stop - start - len(values)), constant_values=np.nan)
     blanks = np.isnan(values)
     if not strip.has_odd_cells(start) or not np.count_nonzero(np.isinf(values)):
         return Numbers(values, blanks)
-    values, (rows, cells) = values.copy(), strip.unread(start, stop)
+    values = np.where(np.isinf(values), np.nan, values)
+    rows, cells = strip.unread(start, stop, passed_over)
     # TRUE and FALSE count as 1 and 0, unless other numbers stand among them.
     is_flag = bool(np.isin(values[np.isfinite(values)], (0, 1)).all())
     header = strip.given(start - 1) if start else None
@@ -50,18 +54,20 @@ def read_numbers(strip: Strip, start: int, stop: int) -> Numbers:
 def is_gap(cell: Cell) -> bool:
     if is_word(cell):
         return not looks_numeric(cell)
-    return is_blank(cell) or cell == CellError(NA) or is_total_label(cell)
+    return is_blank(cell) or cell == CellError(NA) or is_mark_for_gap(cell) or is_total_label(cell)
 
 
 def unusable_cell(strip: Strip, index: int, wanted: str = "a number") -> RefusalError:
     cell, place = strip.given(index), strip.describe(index)
+    may_be_category = strip.argument == "known_x" and isinstance(cell, str)
+    as_category = ", or name its column in the option categories" if may_be_category else ""
     if isinstance(cell, str) and (fault := strip.reading.faults.get(cell)):
-        reason = f"The cell at {place} holds {quoted(cell)}, {fault.advice}."
-        return RefusalError(VALUE, reason, fault.remedy)
+        advice = fault.advice + as_category if fault.may_be_name else fault.advice
+        return RefusalError(
+            VALUE, f"The cell at {place} holds {quoted(cell)}, {advice}.", fault.remedy
+        )
     code, found, advice = _fault(cell, wanted)
-    if strip.argument == "known_x" and is_label(cell):
-        advice += ", or name its column in the option categories"
-    return RefusalError(code, f"The cell at {place} holds {found}; {advice}.")
+    return RefusalError(code, f"The cell at {place} holds {found}; {advice}{as_category}.")
 
 
 def _fault(cell: Cell, wanted: str) -> tuple[str, str, str]:

@@ -10,6 +10,7 @@ from sheetfit.core.arrays import Floats
 from sheetfit.core.calendar import as_dates
 
 YEARS = (1900, 2100)
+_USUAL_SHARE, _MOST_YEARS_APART = 0.05, 30
 # Date serials from 1990 to 2050, then 202501 and 20250131; and how far apart two headers may be.
 _SERIALS = (32874, 55153)
 _OTHER_PERIODS = {_SERIALS: 1500, (199001, 205012): 500, (19900101, 20501231): 50000}
@@ -30,14 +31,33 @@ def is_row_of_periods(strips: Sequence[Strip], row: int) -> bool:
         return False
     apart = list(map(stands_apart, tops, belows))
     if _all_within(tops, YEARS):
-        is_a_run = len(tops) > 1 and (np.diff(np.sort(tops)) == 1).all()
-        return (any(apart) or is_a_run) and not any(_all_within(below, YEARS) for below in belows)
+        return _are_years_on_top(tops, belows, apart)
     if len(tops) > 1 and 0 < np.ptp(tops) <= 400 * len(tops) and _are_month_limits(tops):
         return not any(map(_are_month_limits, belows))
     return any(apart) and any(
         _all_within(tops, span) and 0 < np.ptp(tops) <= reach
         for span, reach in _OTHER_PERIODS.items()
         if not any(_all_within(below, span) for below in belows)
+    )
+
+
+def _are_years_on_top(tops: Floats, belows: Sequence[Floats], apart: Sequence[bool]) -> bool:
+    are_years = [_all_within(below, YEARS) for below in belows]
+    is_a_run = len(tops) > 1 and (np.diff(np.sort(tops)) == 1).all()
+    if (any(apart) or is_a_run) and not any(are_years):
+        return True
+    if len(set(tops.tolist())) < max(len(tops), 2):
+        return False
+    # A column of years that runs on from its top.
+    for top, below, is_years in zip(tops, belows, are_years, strict=True):
+        if is_years and len(below) > 1 and top - below[0] == below[0] - below[1]:
+            return False
+    # Otherwise it is data only if other rows are like it.
+    shares = [
+        np.mean((below >= YEARS[0]) & (below <= YEARS[1]) & (below % 1 == 0)) for below in belows
+    ]
+    return bool(
+        any(apart) or (np.prod(shares) < _USUAL_SHARE and np.ptp(tops) <= _MOST_YEARS_APART)
     )
 
 

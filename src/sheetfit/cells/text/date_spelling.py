@@ -1,8 +1,8 @@
 """The order of day, month and year in a column of dates that are stored as text."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from sheetfit.cells.grid.ranges import Spelling
 from sheetfit.cells.text.date_text import DateText
@@ -10,9 +10,14 @@ from sheetfit.cells.text.reading import Fault, Reading
 
 # Real numbers further than this from a date are not dates themselves.
 _DECADES = 40 * 365
+_LEAP_DAYS = 2
 DATE_AMONG_NUMBERS = Fault("a date among numbers; correct it")
 _TWO_ORDERS = Fault(
     'whose day and month could be either way round; add the option "dates=dmy" or "dates=mdy"',
+    "dates=dmy",
+)
+_THREE_ORDERS = Fault(
+    'whose parts could be in any order; add the option "dates=dmy", "dates=mdy" or "dates=ymd"',
     "dates=dmy",
 )
 _SWAPPED = Fault(
@@ -20,33 +25,37 @@ _SWAPPED = Fault(
     "import the file again, naming the order of its dates"
 )
 _TWO_ENDS = Fault(
-    'whose year may come first or last; write it in full, or add the option "dates=dmy" if last'
+    'whose year may come first or last; add the option "dates=ymd" if first, or "dates=dmy"',
+    "dates=ymd",
 )
-_SHORT_DATE = re.compile(r"(1[3-9]|2\d)[-/.](\d\d)[-/.](\d\d)(?!\d)")
-_DAY_OR_YEAR = Fault("whose number may be a day or a year; write the year in full")
+_DAY_OR_YEAR = Fault(
+    'whose number may be a day or a year; add the option "dates=mmmyy" if it is the year, or else '
+    "write the year too",
+    "dates=mmmyy",
+)
+_ORDERS = {
+    "dmy": attrgetter("day_first"),
+    "mdy": attrgetter("month_first"),
+    "ymd": attrgetter("year_first"),
+}
 
 
 def read_date_texts(
     dates: Mapping[str, DateText], real: tuple[float, float] | None, spelling: Spelling
 ) -> Reading:
     found = list(dates.values())
-    lead = sum((d.month_first is None) - (d.day_first is None) for d in found)
-    order = spelling.dates
-    if order is None and any(None in date[:2] for date in found):
-        order = "dmy" if lead >= 0 else "mdy"
-    elif order is None and spelling.separator == ";" and all(d.mark in "." for d in found):
-        order = "dmy"
-    endings = {text.strip()[-2:] for text in dates}
-    may_be_days = any(a.doubtful_month == b.doubtful_month > 0 for a, b in pairwise(found)) or (
-        endings == {"01"} or {"30", "31"} <= endings <= {"28", "29", "30", "31"}
-    )
-    may_start_with_year = spelling.dates is None and _may_start_with_year(list(dates))
+    is_told = spelling.dates in _ORDERS
+    order = spelling.dates if is_told else _order_shown(found, spelling)
+    may_start_with_year = not is_told and _may_start_with_year(dates, order)
+    may_be_days = spelling.dates != "mmmyy" and _may_be_days(dates)
     name_months = not any(date.has_day for date in found)
     reading = Reading(are_dates=True, name_months=name_months, number_format="yyyy-mm-dd")
     for text, date in dates.items():
-        value = date.month_first if order == "mdy" else date.day_first
+        value = _ORDERS[order](date) if order and date.mark else date.day_first
         if real is not None and date.mark:
             reading.faults[text] = _SWAPPED
+        elif may_start_with_year and (order is not None or date.day_first == date.month_first):
+            reading.faults[text] = _TWO_ENDS
         elif value is None:
             reading.faults[text] = Fault(
                 f"but this column's dates are in {order} order; correct it"
@@ -54,9 +63,7 @@ def read_date_texts(
         elif real is not None and max(value - real[0], real[1] - value) > _DECADES:
             reading.faults[text] = DATE_AMONG_NUMBERS
         elif order is None and date.day_first != date.month_first:
-            reading.faults[text] = _TWO_ORDERS
-        elif may_start_with_year:
-            reading.faults[text] = _TWO_ENDS
+            reading.faults[text] = _THREE_ORDERS if may_start_with_year else _TWO_ORDERS
         elif may_be_days and date.doubtful_month:
             reading.faults[text] = _DAY_OR_YEAR
         else:
@@ -64,8 +71,47 @@ def read_date_texts(
     return reading
 
 
-def _may_start_with_year(texts: Sequence[str]) -> bool:
-    """As a run of days such as 25-03-10, 25-03-11 does."""
-    parts = [match.groups() for match in map(_SHORT_DATE.match, texts) if match]
-    in_order = sorted(parts) in (parts, parts[::-1])
-    return len(parts) == len(texts) and in_order and len({part[2] for part in parts}) > 3
+def _order_shown(dates: Sequence[DateText], spelling: Spelling) -> str | None:
+    if any(None in date[:2] for date in dates):
+        lead = sum((date.month_first is None) - (date.day_first is None) for date in dates)
+        return "dmy" if lead >= 0 else "mdy"
+    return "dmy" if spelling.separator == ";" and all(d.mark in "." for d in dates) else None
+
+
+def _may_start_with_year(dates: Mapping[str, DateText], order: str | None) -> bool:
+    """Whether the dates lie as close together that way round, as 24-01-01 and 24-02-01 do."""
+    year_first = [date.year_first for date in dates.values() if date.year_first is not None]
+    if len(year_first) < max(len(dates), 2):
+        return False
+    year_last = list(map(_ORDERS[order or "dmy"], dates.values()))
+    if None in year_last:
+        return True
+    # Month ends and year ends would otherwise pass for days of 2030 and 2031.
+    if all(text.strip()[:2] in ("30", "31") for text in dates):
+        return False
+    spans = [max(days) - min(days) for days in (year_first, year_last)]
+    # Within one year both ways span the same, and a year is seldom put first with a slash.
+    is_usual = all(date.mark == "-" for date in dates.values()) or _endings(dates) == {"01"}
+    in_order = [sorted(days) in (days, days[::-1]) for days in (year_first, year_last)]
+    if is_usual and in_order == [True, False] and spans[0] < 2 * spans[1]:
+        return True
+    return bool(spans[0] < spans[1] + (_LEAP_DAYS if is_usual else -_LEAP_DAYS))
+
+
+def _may_be_days(dates: Mapping[str, DateText]) -> bool:
+    """Whether the 15 in Jan 15 could be a day. Excel writes a month of 2015 as Jan-15."""
+    texts = [text.strip() for text, date in dates.items() if date.doubtful_month]
+    months = [date.doubtful_month for date in dates.values() if date.doubtful_month]
+    endings = _endings(texts)
+    if not texts or max(endings) > "31":
+        return False
+    if len(endings) > 1:
+        are_month_ends = {"30", "31"} <= endings <= {"28", "29", "30", "31"}
+        return are_month_ends or (any(a == b for a, b in pairwise(months)))
+    crosses_new_year = len(months) > 2 and any({a, b} == {1, 12} for a, b in pairwise(months))
+    is_spaced = len(texts) > 1 and all(text[-3] == " " for text in texts)
+    return endings == {"01"} or crosses_new_year or is_spaced
+
+
+def _endings(texts: Iterable[str]) -> set[str]:
+    return {text.strip()[-2:] for text in texts}

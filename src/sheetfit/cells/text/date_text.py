@@ -28,7 +28,8 @@ _FORMS = tuple(
             rf"{_MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}",
             rf"(?P<year>\d{{4}}){_GAP}{_MONTH}(?:{_GAP}{_DAY})?",
             rf"{_MONTH}[-/ ]?'?{_YEAR}",
-            r"(?P<year>\d{4})[-/](?P<month>\d\d)",
+            r"(?P<year>\d{4})(?:[-/]|[- ]?m)(?P<month>\d\d)",
+            r"(?P<year>\d{4})m(?P<month>\d)",
             r"(?P<month>\d\d?)[-/](?P<year>\d{4})",
             r"(?P<month>\d\d)\.(?P<year>(?:19|20)\d\d)",
         ),
@@ -47,6 +48,8 @@ class DateText(NamedTuple):
     has_day: bool = True
     # For Mar-26, whose number might be a day: the month's.
     doubtful_month: int = 0
+    # For 24-02-01: its serial if the year comes first.
+    year_first: float | None = None
 
 
 def parse_date(text: str, any_language: bool = False) -> DateText | None:
@@ -66,15 +69,23 @@ def parse_date(text: str, any_language: bool = False) -> DateText | None:
     day, name, year = int(parts.get("day") or 1), parts.get("name"), int(parts["year"])
     # "Set 12" is a name, so other languages need a day, or a column that is all such.
     month = _month(name, any_language or bool(parts.get("day"))) if name else int(parts["month"])
-    if is_short := len(parts["year"]) == 2:
-        # Excel's rule.
-        year += 2000 if year < 30 else 1900
-    first, mark = _serial(year, month, day, time), parts.get("mark", "")
+    is_short, mark, year_first = len(parts["year"]) == 2, parts.get("mark", ""), None
+    if is_short:
+        if mark and len(parts["day"]) == 2:
+            year_first = _serial(_in_full(day), month, year, time)
+        year = _in_full(year)
+    first = _serial(year, month, day, time)
     second = _serial(year, day, month, time) if mark else first
-    if first is None and second is None:
+    if first is None and second is None and year_first is None:
         return None
     has_day = bool(parts.get("day"))
-    return DateText(first, second, mark, has_day, month if is_short and not has_day else 0)
+    doubtful_month = month if is_short and not has_day else 0
+    return DateText(first, second, mark, has_day, doubtful_month, year_first)
+
+
+def _in_full(year: int) -> int:
+    """By Excel's rule."""
+    return year + (2000 if year < 30 else 1900)
 
 
 def parse_period(text: str) -> float | None:

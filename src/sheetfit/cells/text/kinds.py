@@ -1,7 +1,6 @@
 """What a text cell looks like: a label, a word, a mark for a gap, or a number in disguise."""
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 
 from sheetfit.cells.grid.ranges import Cell, is_number
@@ -13,18 +12,20 @@ from sheetfit.core.text import one_line
 _GAP_MARKS = re.compile(
     r"n[adm]|nan|nil|none|null|missing|unknown|pending|tb[acd]|nodata|nota(vail|pplic)able"
 )
+# Eurostat writes a colon, perhaps with a flag, and other statistics offices write dots.
+_SIGNS_FOR_GAP = re.compile(r": ?[a-z]{0,3}|\.{1,3}|…")
 _CURRENCY = r"(?:usd|eur|gbp|chf|jpy|cad|aud|inr|kr|[acru]s?\$)"
 _NUMBER = re.compile(
     rf"\W*{_CURRENCY}?[\W\d]*\d(?:e[+-]?\d+)?\W*(?:[kmx]|bn|[ap]m|{_CURRENCY})?\W*", re.IGNORECASE
 )
-_TOTAL_WORDS = r"(grand |sub-? ?)?totals?|totaal|totale|totalt|summe|gesamt(summe|ergebnis)?"
-_BARE_TOTAL = re.compile(rf"({_TOTAL_WORDS})(:.*)?", re.IGNORECASE)
-_TOTAL = re.compile(rf"({_TOTAL_WORDS})( ?[:(].*| for .*| q?\d+)?|.+ (sub)?total", re.IGNORECASE)
-_NAMED_TOTAL = re.compile(
-    rf"({_TOTAL_WORDS}|zwischensumme|sous-total|ytd)\b.*|.+ (ergebnis|summe)", re.IGNORECASE
-)
 _AMOUNT = r"[$€£]?\d[\d.,]*[km%]?"
-_BAND = re.compile(rf"{_AMOUNT} ?[-–] ?{_AMOUNT}|{_AMOUNT} ?\+|[<>≤≥]=? ?{_AMOUNT}", re.IGNORECASE)
+_BAND = re.compile(
+    rf"{_AMOUNT} ?[-–] ?{_AMOUNT}|{_AMOUNT} ?\+|[<>≤≥]=? ?{_AMOUNT}"
+    rf"|[\[(] ?-?{_AMOUNT} ?[,;] ?-?{_AMOUNT} ?[\])]|\d\d?(:\d\d)? ?[ap]m",
+    re.IGNORECASE,
+)
+# A seat, a class or second base. A column of billions shows itself by its other cells.
+_CODE = re.compile(r"\d+ ?(B|MM)")
 
 
 def is_word(cell: Cell) -> bool:
@@ -37,8 +38,8 @@ def looks_like_date(cell: Cell) -> bool:
 
 
 def looks_numeric(cell: Cell) -> bool:
-    """Text that spells a number or a date, or tries to; not a band such as 18-24 or 65+."""
-    if not (isinstance(cell, str) and may_be_value(cell)):
+    """Text that spells a number or a date, or tries to; not a band such as 18-24 or 10am."""
+    if not (isinstance(cell, str) and may_be_value(cell)) or _matches(_CODE, cell):
         return False
     is_near_miss = _matches(_NUMBER, cell) and not _matches(_BAND, cell)
     return is_near_miss or parse_number(cell) is not None or looks_like_date(cell)
@@ -60,30 +61,26 @@ def is_label(cell: Cell) -> bool:
 @lru_cache(maxsize=256)
 def _is_label(text: str) -> bool:
     """Each header is asked about several times."""
-    if looks_numeric(text):
+    if looks_numeric(text) or _matches(_SIGNS_FOR_GAP, text):
         return False
-    letters = "".join(filter(str.isalnum, text)).casefold()
+    letters = _letters(text)
     return not _GAP_MARKS.fullmatch(letters) and (
         bool(letters) or text.strip() in ("%", "#", "$", "€", "£")
     )
 
 
-def is_row_of_labels(cells: Sequence[Cell]) -> bool:
-    return any(map(is_label, cells)) and not any(map(is_value, cells))
+def is_mark_for_gap(cell: Cell) -> bool:
+    """Text that says only that the value is unknown. "None" and "nil" may mean zero."""
+    if not isinstance(cell, str):
+        return False
+    letters = _letters(cell)
+    return _matches(_SIGNS_FOR_GAP, cell) or (
+        letters not in ("nil", "none") and bool(_GAP_MARKS.fullmatch(letters))
+    )
 
 
-def is_total_label(cell: Cell) -> bool:
-    return isinstance(cell, str) and bool(_TOTAL.fullmatch(cell.strip()))
-
-
-def may_be_total(label: str) -> bool:
-    """Also "Total North", which might be a name, as "Total Wine" is."""
-    return is_total_label(label) or bool(_NAMED_TOTAL.fullmatch(label.strip()))
-
-
-def is_bare_total(cell: Cell) -> bool:
-    """Unlike "Colgate Total", it can mean nothing else."""
-    return isinstance(cell, str) and bool(_BARE_TOTAL.fullmatch(cell.strip()))
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text)).casefold()
 
 
 def name_of(cell: Cell) -> str:

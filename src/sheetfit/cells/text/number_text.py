@@ -1,4 +1,4 @@
-"""One number as people write it: " 1200", $1,200.50, (300), 1.200,50 €, 12%, 12.5x or $ -."""
+"""One number as people write it: " 1200", $1,200.50, (300), 1.200,50 €, 12%, 60.58K or $ -."""
 
 import math
 import re
@@ -11,9 +11,12 @@ _CURRENCY = (
     r"[A-Z]{0,2}\$|[£¥€₩₪₫₱₴₹₺₽฿￥]|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|INR|SEK|NOK|DKK|PLN|CZK|HUF"
     r"|BRL|MXN|ZAR|SGD|HKD|AED|[Kk]r\.?|zł|Kč|Rs\.?"
 )
+# Powers of ten.
+_SCALES = {"K": 3, "k": 3, "M": 6, "m": 6, "MM": 6, "mn": 6, "B": 9, "bn": 9, "Bn": 9}
 _NUMBER = re.compile(
     rf"(?P<before>(?:[-+( ]|{_CURRENCY})*)(?P<digits>[\d.,](?:[\d.,' ]*[\d.,])?)"
-    rf"(?:[eE](?P<exponent>[-+]?\d{{1,3}}))?(?P<after>(?:[-)%xX× ]|{_CURRENCY})*)"
+    rf"(?:[eE](?P<exponent>[-+]?\d{{1,3}})| ?(?P<scale>{'|'.join(_SCALES)}))?"
+    rf"(?P<after>(?:[-)%xX× ]|{_CURRENCY})*)"
 )
 _DASH_FOR_ZERO = re.compile(rf"({_CURRENCY}) *-|- *({_CURRENCY})")
 _SIGN_OR_UNIT = re.compile(rf"{_CURRENCY}|\S")
@@ -40,6 +43,8 @@ class NumberText(NamedTuple):
     by_comma: float | None
     currency: str
     is_percent: bool
+    # A letter that scales it, or a minus after its digits. Either may mean something else.
+    suffix: str = ""
 
 
 def tidied(text: str) -> str:
@@ -63,14 +68,17 @@ def parse_number(text: str) -> NumberText | None:
         return None
     unit = "".join(units)
     # In the exponent, so that 12.3% is the very number that 0.123 is.
-    scale = f"e{int(match['exponent'] or 0) - 2 * (unit == '%')}"
+    power = int(match["exponent"] or _SCALES.get(match["scale"], 0))
+    scale = f"e{power - 2 * (unit == '%')}"
     by_point, by_comma = (_value(match["digits"], mark, scale, signs) for mark in ".,")
     if by_point is None and by_comma is None:
         return None
     if by_point is not None and "," in text and match["before"].strip("-+( ") in ("$", "£", "₹"):
         # Where the sign leads, $1,200 is never a dollar and twenty cents.
         by_comma = None
-    return NumberText(by_point, by_comma, unit * (unit not in "%xX×"), unit == "%")
+    currency = "" if unit in "%xX×" else unit
+    suffix = match["scale"] or ("-" if "-" in match["after"] else "")
+    return NumberText(by_point, by_comma, currency, unit == "%", suffix)
 
 
 def _value(digits: str, mark: str, scale: str, signs: str) -> float | None:

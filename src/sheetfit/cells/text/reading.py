@@ -9,6 +9,8 @@ class Fault:
 
     advice: str
     remedy: str = ""
+    # Whether the text could also be a category.
+    may_be_name: bool = False
 
 
 @dataclass(frozen=True)

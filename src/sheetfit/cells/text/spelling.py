@@ -9,6 +9,7 @@ from sheetfit.cells.text.date_spelling import DATE_AMONG_NUMBERS, read_date_text
 from sheetfit.cells.text.date_text import parse_date
 from sheetfit.cells.text.number_text import DOTTED_MONTH, NumberText, parse_number
 from sheetfit.cells.text.reading import Fault, Reading
+from sheetfit.cells.text.suffixes import doubtful_suffixes, flagged_numbers
 from sheetfit.core.text import quoted
 
 _DIGIT_OR_DASH = re.compile(r"[-−–—\d]")
@@ -43,6 +44,9 @@ def read_texts(
             numbers[text] = number
         elif may_be_value(text):
             others.append(text)
+    if numbers or real:
+        numbers |= flagged_numbers(others, numbers)
+        others = [text for text in others if text not in numbers]
     is_mostly_other = len(others) > max(2, len(numbers))
     dates = {text: day for text in others if (day := parse_date(text, is_mostly_other))}
     if any(map(DOTTED_MONTH.match, dates)):
@@ -88,7 +92,13 @@ def _read_numbers(
     is_percent = any(number.is_percent for number in found)
     shown = "0.0%" if is_percent else f'"{currency}"#,##0.00' if currency else ""
     reading = Reading(number_format=shown)
-    for text, (by_point, by_comma, own_currency, _) in numbers.items():
+    if spelling.decimal is None and any(number.suffix for number in found):
+        reading.faults.update(
+            doubtful_suffixes(numbers, has_real_numbers=real not in (None, (0, 0)))
+        )
+    for text, (by_point, by_comma, own_currency, *_) in numbers.items():
+        if text in reading.faults:
+            continue
         value = by_comma if mark == "comma" else by_point
         if own_currency not in ("", currency):
             advice = f"while others are in {quoted(currency)}; convert them to one currency"

@@ -10,7 +10,15 @@ from sheetfit.core.distributions import critical_t
 from sheetfit.core.media.model import MediaModel
 
 Status: TypeAlias = Literal[
-    "clear", "negligible", "unclear", "overlap", "constant", "no spend", "few rows", "needs dates"
+    "clear",
+    "negligible",
+    "unclear",
+    "overlap",
+    "constant",
+    "no spend",
+    "few rows",
+    "needs dates",
+    "short export",
 ]
 
 _MEASURED = ("clear", "negligible")

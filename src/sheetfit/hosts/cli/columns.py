@@ -1,30 +1,45 @@
 """The table in a file, and its columns as the ranges that a user would have selected."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from sheetfit.cells.errors import VALUE, RefusalError
-from sheetfit.cells.grid.layouts import outcome_strip
+from sheetfit.cells.grid.aggregates import find_aggregates
+from sheetfit.cells.grid.layouts import grid_strip
 from sheetfit.cells.grid.packed_grid import PackedGrid
 from sheetfit.cells.grid.packing import PackedArea, PackedRange
-from sheetfit.cells.grid.ranges import Cell, Place, column_letters, is_blank
+from sheetfit.cells.grid.ranges import Place, column_letters
 from sheetfit.cells.options import Options, spelt
-from sheetfit.cells.table.finder import SAMPLE_ROWS, Table, find_table
-from sheetfit.cells.text.kinds import is_label, is_value, looks_like_date
+from sheetfit.cells.table.finder import SAMPLE_ROWS, Table
+from sheetfit.cells.table.header import require_no_later_header
+from sheetfit.cells.text.summary_labels import labels_among
 from sheetfit.core.names import find_name
 from sheetfit.core.text import listed, quoted
 from sheetfit.hosts.cli.sheets import Sheet
-from sheetfit.hosts.cli.summary_rows import labelled_rows, summaries_among
+from sheetfit.hosts.cli.tables import Cells, Section, choose_table
 from sheetfit.reports.quantities import Quantity
+
+# The first few columns of words are searched whole for labels, and the others at their ends.
+_LABEL_COLUMNS, _END_ROWS = 5, 30
 
 
 @dataclass(frozen=True)
 class Columns:
-    sheet: Sheet
-    table: Table
+    cells: Cells
+    section: Section
     formats: Sequence[str]
     options: Options
+    # Whether it has many rows for each date, which all of its words tell apart.
+    is_long: bool
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.cells.sheet
+
+    @property
+    def table(self) -> Table:
+        return self.section.table
 
     @cached_property
     def names(self) -> list[str]:
@@ -35,6 +50,14 @@ class Columns:
     def dates(self) -> set[int]:
         formatted = {index for index, code in enumerate(self.formats) if Quantity("", code).is_date}
         return formatted | self.table.text_dates
+
+    @property
+    def titles(self) -> list[str]:
+        """The lines above the header."""
+        rows = zip(
+            *self.cells.columns(self.section.rows.start, self.section.body.start), strict=True
+        )
+        return [" ".join(str(cell) for cell in row if cell is not None) for row in rows]
 
     def find(self, *groups: Sequence[str]) -> list[list[int]]:
         if self.table.header is None and any(n[:1].isdigit() for names in groups for n in names):
@@ -47,43 +70,54 @@ class Columns:
         return found
 
     def ranges(self, *groups: Sequence[int]) -> list[PackedRange]:
-        """A range for each group of columns, all of one height, without any notes below."""
-        sheet, top = self.sheet, self.table.top
-        cells = {i: sheet.column(i, slice(top, None)) for group in groups for i in group}
-        height, dates = sheet.height - top, self.dates
-        while height > 2 and all(_is_note(c[height - 1], i in dates) for i, c in cells.items()):
-            height -= 1
+        """A range for each group of columns. The first has the table's labels beside it."""
+        labels = tuple(map(self._area, self._label_columns(set().union(*groups))))
+        ranges = [
+            PackedRange(tuple(map(self._area_with_formulas, group)), False, self.sheet.spelling)
+            for group in groups
+        ]
+        ranges[0] = ranges[0]._replace(labels=labels)
+        return [spelt(cells, self.options) for cells in ranges]
 
-        def as_range(group: Sequence[int]) -> PackedRange:
-            areas = [
-                PackedArea(
-                    PackedGrid.of_column(cells[i][:height]),
-                    height,
-                    1,
-                    Place(top + 1, i + 1, sheet.name),
-                    tuple(self.formats[i : i + 1]),
-                )
-                for i in group
-            ]
-            return spelt(PackedRange(tuple(areas), False, sheet.spelling), self.options)
+    def ranges_named(self, *groups: Sequence[str]) -> list[PackedRange]:
+        return self.ranges(*self.find(*groups))
 
-        labels = (
-            {} if self.options.totals == "keep" else labelled_rows(sheet, self.table, dates, cells)
+    def _area(self, index: int) -> PackedArea:
+        body = self.section.body
+        place = Place(body.start + 1, index + 1, self.sheet.name)
+        return PackedArea(
+            self.cells.grid(index, body),
+            len(body),
+            1,
+            place,
+            tuple(self.formats[index : index + 1]),
         )
-        labels = {
-            row: label
-            for row, label in labels.items()
-            # A row of headers is for the cell rules to judge.
-            if row < top + height and not all(is_label(c[row - top]) for c in cells.values())
+
+    def _area_with_formulas(self, index: int) -> PackedArea:
+        area, body = self._area(index), self.section.body
+        formulas = {
+            (row + 1, index + 1): text
+            for row, text in self.sheet.formulas(index).items()
+            if row in body
         }
-        if labels:
-            strips = [outcome_strip(as_range([index]), "y") for index in cells]
-            rows = summaries_among(labels, strips, top, self.options.totals == "skip")
-            # The word leaves the row out, and has it counted so.
-            for place, column in enumerate(cells.values()):
-                for row in rows:
-                    column[row - top] = None if place else "Total"
-        return list(map(as_range, groups))
+        assert area.place is not None
+        return area._replace(aggregates=find_aggregates(formulas, area.place))
+
+    def _label_columns(self, taken: Collection[int]) -> list[int]:
+        table, body, width = self.table, self.section.body, self.sheet.width
+        headed = [index for index in range(width) if table.names[index] or index in table.numeric]
+        worded = [index for index in headed if index not in table.numeric or index in self.dates]
+        whole = {*headed[:1], *(worded if self.is_long else worded[:_LABEL_COLUMNS])}
+        # Beyond a gap stands another table, whose totals are its own.
+        gap = next((i for i in range(max(taken), width) if i not in headed), width - 1)
+
+        def has_label(index: int) -> bool:
+            parts = [body] if index == 0 else [body[1:_END_ROWS], body[-_END_ROWS:]]
+            return any(
+                labels_among(self.sheet.column(index, slice(p.start, p.stop))) for p in parts
+            )
+
+        return [i for i in range(gap + 1) if i not in taken and (i in whole or has_label(i))]
 
     def _position(self, name: str) -> int:
         letters = {column_letters(index + 1): index for index in range(self.sheet.width)}
@@ -94,19 +128,30 @@ class Columns:
             )
         return find_name(name, self.names, "column", letters if name.isupper() else None)
 
-    def ranges_named(self, *groups: Sequence[str]) -> list[PackedRange]:
-        return self.ranges(*self.find(*groups))
 
-
-def find_columns(sheet: Sheet, options: Options) -> Columns:
-    sample = [sheet.column(index, slice(SAMPLE_ROWS)) for index in range(sheet.width)]
-    table = _with_late_columns(sheet, find_table(sample, options.header), sample)
+def find_columns(
+    sheet: Sheet,
+    options: Options,
+    number: int | None = None,
+    names: Sequence[str | None] = (),
+    is_long: bool = False,
+) -> Columns:
+    """Of the table with that `number`, or with those `names`, where the file has several."""
+    cells = Cells(sheet)
+    section = choose_table(cells, options.header, number, list(filter(None, names)), is_long)
+    table, body = section.table, section.body
     if not table.numeric:
         raise too_few_columns(table)
     if options.header is None:
-        _require_no_later_header(table, sample)
-    sheet.require_aligned(table.top)
-    return Columns(sheet, table, sheet.number_formats(table.first_row), options)
+        sample = cells.columns(body.start, min(body.start + SAMPLE_ROWS, body.stop))
+        strips = [
+            grid_strip(PackedGrid.of_column(sample[i]), place=Place(body.start + 1, i + 1))
+            for i in table.numeric
+        ]
+        require_no_later_header(strips, None if table.header is None else 0)
+    sheet.require_aligned(body)
+    formats = sheet.number_formats(section.rows.start + table.first_row)
+    return Columns(cells, section, formats, options, is_long)
 
 
 def too_few_columns(table: Table) -> RefusalError:
@@ -115,36 +160,3 @@ def too_few_columns(table: Table) -> RefusalError:
         f"A fit needs two columns of numbers, but the file has {len(table.numeric)}; "
         "check that the data runs down the columns, or name a column of words with --x.",
     )
-
-
-def _require_no_later_header(table: Table, sample: Sequence[Sequence[Cell]]) -> None:
-    """Several lines of numbers above the real header, as a statement has, would pass for data."""
-    if sum(is_label(table.names[index]) for index in table.numeric) >= 2:
-        return
-    rows = zip(*(sample[index][table.first_row :] for index in table.numeric), strict=True)
-    for number, row in enumerate(rows, start=table.first_row + 1):
-        if len(set(row)) == len(row) > 1 and all(map(is_label, row)):
-            raise RefusalError(
-                VALUE,
-                f"Row {number} looks like the header, but numbers stand above it; delete the rows "
-                'above, or add --options "header=false" if they are data.',
-            )
-
-
-def _with_late_columns(sheet: Sheet, table: Table, sample: Sequence[Sequence[Cell]]) -> Table:
-    """A channel that starts late is blank throughout the sample, but is numeric all the same."""
-    late = [
-        index
-        for index, cells in enumerate(sample)
-        if table.names[index]
-        and all(map(is_blank, cells[table.first_row :]))
-        and any(map(is_value, sheet.column(index, slice(SAMPLE_ROWS, None))))
-    ]
-    return replace(table, numeric=tuple(sorted([*table.numeric, *late])))
-
-
-def _is_note(cell: Cell, is_among_dates: bool) -> bool:
-    """As under a table: words, or the date of the export."""
-    if not isinstance(cell, str):
-        return cell is None
-    return not is_value(cell) or (looks_like_date(cell) and not is_among_dates)

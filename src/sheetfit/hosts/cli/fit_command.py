@@ -39,7 +39,7 @@ def run_fit(arguments: argparse.Namespace, progress: Progress) -> str:
     progress.stage(f"Reading {arguments.file.name}")
     sheet = open_sheet(arguments.file, arguments.sheet, options)
     report = report_path([arguments.file], arguments.output, "fit")
-    columns = find_columns(sheet, options)
+    columns = find_columns(sheet, options, arguments.table, [arguments.y, *arguments.x])
     y, xs = choose_columns(columns, arguments.y, arguments.x, options)
     if options.weights is not None:
         # The file's name for it, such as a letter, may mean nothing within known_x.

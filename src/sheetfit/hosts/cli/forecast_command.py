@@ -9,8 +9,7 @@ from sheetfit.cells.options.option_text import read_options
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.calendar import date_text
 from sheetfit.formulas.forecasts import HEADINGS
-from sheetfit.hosts.cli.columns import find_columns
-from sheetfit.hosts.cli.files import open_sheet
+from sheetfit.hosts.cli.dated_rows import read_dated_rows
 from sheetfit.hosts.cli.progress import Progress
 from sheetfit.hosts.cli.report_files import report_path, source_line, write_report
 from sheetfit.hosts.cli.terminal import aligned, printable
@@ -24,14 +23,14 @@ from sheetfit.reports.forecast.text import notes, opening, warnings
 @quiet_arithmetic()
 def run_forecast(arguments: argparse.Namespace, progress: Progress) -> str:
     texts = [[arguments.options], [f"periods={arguments.periods}"]]
-    options = read_options(texts, FORECAST_REPORT_OPTIONS, "sheetfit forecast")
+    allowed = (*FORECAST_REPORT_OPTIONS, "repeats") if arguments.per else FORECAST_REPORT_OPTIONS
+    options = read_options(texts, allowed, "sheetfit forecast")
     progress.stage(f"Reading {arguments.file.name}")
-    columns = find_columns(open_sheet(arguments.file, arguments.sheet, options), options)
+    rows = read_dated_rows(arguments, options)
     report = report_path([arguments.file], arguments.output, "forecast")
-    known_y, dates = columns.ranges_named([arguments.y], [arguments.dates])
     progress.stage("Fitting")
-    outlook = make_outlook(known_y, dates, options)
-    source = source_line(arguments.file, columns.sheet)
+    outlook = make_outlook(rows.outcome, rows.dates, options, rows.notes)
+    source = source_line(arguments.file, rows.columns.sheet)
     progress.stage("Writing the report")
     write_report(report, lambda book: add_forecast_report(book, outlook, source))
     return (_as_json if arguments.json else _as_text)(outlook, report)

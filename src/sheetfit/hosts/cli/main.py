@@ -56,6 +56,7 @@ def _parser() -> argparse.ArgumentParser:
     forecast.add_argument("--y", metavar="NAME", required=True, help="the values, such as sales")
     forecast.add_argument("--dates", metavar="NAME", required=True, help="their dates")
     forecast.add_argument("--periods", metavar="N", required=True, help="how many to forecast")
+    _add_per_argument(forecast)
     _add_file_arguments(forecast, "level=80%%, zeros=skip")
 
     share = commands.add_parser("share", help="copy a workbook, with its LR_ formulas as values")
@@ -84,28 +85,43 @@ def _add_roi_arguments(roi: argparse.ArgumentParser) -> None:
         ("--spend", "the channels' columns, or an export's cost"),
         ("--control", "anything else that moves the outcome"),
     ):
-        roi.add_argument(
-            flag,
-            metavar="NAME",
-            nargs="+",
-            action="extend",
-            default=[],
-            required=flag == "--spend",
-            help=help,
-        )
+        roi.add_argument(flag, metavar="NAME", nargs="+", action="extend", default=[], help=help)
     roi.add_argument("--dates", metavar="NAME", help="without it, rows are separate cases")
     roi.add_argument("--budget", metavar="AMOUNT", help="for one period; the average by default")
+    _add_per_argument(roi)
     _add_file_arguments(roi, "margin=40%%")
     export = roi.add_argument_group("spend from an export, with a row for each day and campaign")
-    export.add_argument("--export", type=Path, metavar="FILE", help="its file, if not FILE itself")
+    export.add_argument(
+        "--export",
+        metavar="NAME=FILE",
+        action="append",
+        default=[],
+        help="a platform's download, as the channel NAME (repeat for more); or FILE with --channel",
+    )
     export.add_argument("--export-sheet", metavar="NAME", help="its sheet")
     export.add_argument("--channel", metavar="NAME", help="its column of channel names")
-    export.add_argument("--export-dates", metavar="NAME", help="its dates, if it has several")
+    export.add_argument(
+        "--export-dates",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="its dates, if they aren't found",
+    )
+
+
+def _add_per_argument(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--per",
+        type=str.lower,
+        choices=("day", "week", "month"),
+        help="sum FILE's rows, such as orders or regions, into those periods",
+    )
 
 
 def _add_file_arguments(command: argparse.ArgumentParser, options: str) -> None:
     command.add_argument("file", type=Path, metavar="FILE", help="a CSV file or a workbook")
     command.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook to read")
+    command.add_argument("--table", type=int, metavar="N", help="which of several tables, from 1")
     command.add_argument("--options", metavar="TEXT", help=f'as in "{options}"')
     command.add_argument("-o", "--output", type=Path, metavar="REPORT.xlsx", help="the report")
     command.add_argument("--json", action="store_true", help="print the result as JSON")

@@ -2,26 +2,24 @@
 
 import argparse
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 from sheetfit.cells.errors import VALUE, CellError, RefusalError
-from sheetfit.cells.grid.packing import PackedRange
-from sheetfit.cells.options import Options
 from sheetfit.cells.options.option_text import read_options
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.formulas.catalog import Table, Value
 from sheetfit.formulas.media_fitting import fit_media_cells
-from sheetfit.formulas.pivot import spend_by_channel
-from sheetfit.hosts.cli.columns import find_columns
-from sheetfit.hosts.cli.files import open_sheet
+from sheetfit.formulas.pivot import Spend, summed_spend
+from sheetfit.hosts.cli.dated_rows import read_dated_rows
+from sheetfit.hosts.cli.exports import downloads, read_exports
 from sheetfit.hosts.cli.progress import Progress
 from sheetfit.hosts.cli.report_files import report_path, source_line, write_report
 from sheetfit.hosts.cli.terminal import aligned, printable
 from sheetfit.reports import row_counts
 from sheetfit.reports.roi import ROI_OPTIONS, add_roi_report, advise
 from sheetfit.reports.roi.advice import Advice, opening
-from sheetfit.reports.roi.notes import notes
+from sheetfit.reports.roi.notes import export_notes, notes
 
 
 @quiet_arithmetic()
@@ -31,22 +29,21 @@ def run_roi(arguments: argparse.Namespace, progress: Progress) -> str:
         [[text] for text in (arguments.options, *budget)], ROI_OPTIONS, "sheetfit roi"
     )
     progress.stage(f"Reading {arguments.file.name}")
-    columns = find_columns(open_sheet(arguments.file, arguments.sheet, options), options)
-    report = report_path(
-        [arguments.file, arguments.export or arguments.file], arguments.output, "roi"
-    )
-    is_export = bool(arguments.export or arguments.export_sheet or arguments.channel)
-    outcome, spend, *optional = columns.ranges_named(
-        [arguments.y],
-        [] if is_export else arguments.spend,
-        [arguments.dates] * bool(arguments.dates),
-        arguments.control,
-    )
-    dates, controls = (cells if cells.areas else None for cells in optional)
-    summed = is_export and spend_by_channel(_export(arguments, options), outcome, dates, options)
+    files = downloads(arguments)
+    if not (files or arguments.spend):
+        raise RefusalError(VALUE, "Name the channels' columns with --spend, or give an --export.")
+    if options.repeats and not (files or arguments.per):
+        raise RefusalError(VALUE, "The option repeats applies only with --export or --per.")
+    rows = read_dated_rows(arguments, options, [] if files else arguments.spend, arguments.control)
+    columns, spend = rows.columns, Spend(rows.spend)
+    report = report_path([arguments.file, *(file.path for file in files)], arguments.output, "roi")
+    if files:
+        spend = summed_spend(
+            read_exports(files, arguments, options), rows.outcome, rows.dates, options
+        )
     progress.stage("Fitting")
-    fit = fit_media_cells(outcome, summed or spend, dates, controls, options)
-    advice = advise(fit)
+    fit = fit_media_cells(rows.outcome, spend.cells, rows.dates, rows.controls, options)
+    advice = advise(fit, [*rows.notes, *export_notes(spend)])
     progress.stage("Writing the report")
     write_report(
         report,
@@ -60,23 +57,6 @@ def run_roi(arguments: argparse.Namespace, progress: Progress) -> str:
             f"{name} holds dates; name it with --dates for carry-over, trend and season."
         )
     return (_as_json if arguments.json else _as_text)(advice, remarks, report)
-
-
-def _export(arguments: argparse.Namespace, options: Options) -> PackedRange:
-    """Its columns of date, channel and amount."""
-    if not (arguments.channel and arguments.dates and len(arguments.spend) == 1):
-        raise RefusalError(
-            VALUE, "An export needs --channel, --dates, and one --spend for its column of cost."
-        )
-    sheet = open_sheet(arguments.export or arguments.file, arguments.export_sheet, options)
-    columns = find_columns(sheet, replace(options, header=None))
-    dates = arguments.export_dates
-    if dates is None:
-        found = columns.dates
-        if len(found) != 1:
-            raise RefusalError(VALUE, "Name the export's column of dates with --export-dates.")
-        dates = columns.names[min(found)]
-    return columns.ranges_named([dates, arguments.channel, *arguments.spend])[0]
 
 
 def _as_text(advice: Advice, remarks: list[str], report: Path) -> str:

@@ -28,8 +28,8 @@ class Sheet(Protocol):
     def number_formats(self, row: int) -> Sequence[str]:
         """A format for each column, judged from the rows that start at `row`."""
 
-    def require_aligned(self, header: int) -> None:
-        """Refuse a row whose cells may have slid into the wrong columns."""
+    def require_aligned(self, table: range) -> None:
+        """Refuse a row, from the header down, whose cells may have slid into other columns."""
 
 
 def require_within_limits(name: str, height: int, width: int, cells: int) -> None:

@@ -16,6 +16,7 @@ from sheetfit.cells.table.finder import SAMPLE_ROWS
 from sheetfit.cells.text.kinds import looks_numeric
 from sheetfit.cells.text.number_text import DOTTED_MONTH, parse_number
 from sheetfit.cells.text.spelling import spelling_of_file
+from sheetfit.cells.text.summary_labels import is_total_label
 from sheetfit.hosts.cli.decoding import decoded
 from sheetfit.hosts.cli.fields import JOINT, Fields, unreadable_row
 from sheetfit.hosts.cli.sheets import require_within_limits
@@ -75,11 +76,11 @@ class TextSheet:
     def number_formats(self, row: int) -> Sequence[str]:
         return [""] * self.width
 
-    def require_aligned(self, header: int) -> None:
-        row_widths = self._fields.row_widths
+    def require_aligned(self, table: range) -> None:
+        header, row_widths = table.start, self._fields.row_widths[: table.stop]
         # A lone cell is a title above data that has no header.
         if row_widths[header] == 1:
-            header = next((n for n in range(header + 1, self.height) if row_widths[n]), header)
+            header = next((n for n in table[1:] if row_widths[n]), header)
         expected, widths = row_widths[header], Counter(row_widths[header:])
         if len(widths) == 1:
             return
@@ -87,8 +88,11 @@ class TextSheet:
         below = self._fields.rows(header + 1)
         first = next((row[0] for row in below if len(row) == usual and row[0]), "0")
         is_labelled = not parse_number(first)
-        for number, row in enumerate(self._fields.rows(header), start=header + 1):
-            if len(row) == expected:
+        for number, row in zip(
+            range(header + 1, table.stop + 1), self._fields.rows(header), strict=False
+        ):
+            # Google Analytics puts the label of its total after the row's last value.
+            if len(row) == expected or (len(row) == expected + 1 and is_total_label(row[-1])):
                 continue
             is_odd_one = len(row) > usual and widths[len(row)] < min(3, widths[usual])
             if is_odd_one or any(field.strip() for field in row[expected:]):

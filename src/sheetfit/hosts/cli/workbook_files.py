@@ -94,7 +94,7 @@ class WorkbookSheet:
                             formats[index] = cell.number_format
         return formats
 
-    def require_aligned(self, header: int) -> None:
+    def require_aligned(self, table: range) -> None:
         """A workbook's cells carry their own addresses, so they can't slide."""
 
     def _choose(self, book: calamine.CalamineWorkbook, wanted: str | None) -> _Loaded:

@@ -1,13 +1,16 @@
 """The work behind the report buttons and Refresh. A reply starts with "ok", "ask" or "done"."""
 
 import io
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from sheetfit.cells.ad_spend.downloads import is_export
 from sheetfit.cells.errors import NUM, RefusalError, cell_error
+from sheetfit.cells.grid.layouts import new_strips
 from sheetfit.cells.grid.ranges import Place, Range, cell_address
 from sheetfit.cells.options.option_text import read_options
+from sheetfit.core.arrays import quiet_arithmetic
+from sheetfit.core.design import MAX_TERMS
 from sheetfit.core.errors import ChoiceError, FitError
 from sheetfit.core.text import counted
 from sheetfit.hosts.excel.dialogues import DIALOGUES, Scene
@@ -23,17 +26,52 @@ _ASK = "?"
 _MOST_SELECTED = 500
 
 
-def _question(kind: str, selection: Any, cursor: Sequence[Any], answers: str) -> list[str]:
-    """`answers` has the row and column of each range so far, as in "1,4 0,0"."""
-    places = [Place(int(row), int(column)) for row, column in re.findall(r"(\d+),(\d+)", answers)]
-    questions = DIALOGUES[kind].questions[len(places) :]
-    if not questions:
-        return ["done", ""]
-    (row, column, is_pointed_at), question = cursor, questions[0]
-    address = question.propose(
-        Scene(unpack_range(selection), Place(row, column), is_pointed_at, places)
+def _question(
+    kind: str, selection: Any, cursor: Sequence[Any], asked: str, answer: Any
+) -> list[str]:
+    """`asked` comes back from the last reply: the places answered before, then the role asked for.
+
+    `answer` is the range that was chosen for it, if any.
+    """
+    dialogue, selected, (*earlier, role) = (
+        DIALOGUES[kind],
+        unpack_range(selection),
+        asked.split() or [""],
     )
-    return ["ok", address, question.text, question.role, "optional" * question.is_optional]
+    places = [Place(int(row), int(column)) for row, column in (p.split(",") for p in earlier)]
+    chosen = None if answer is None else unpack_range(answer)
+    if role:
+        places.append(_place_within(selected, chosen))
+    question = dialogue.next_question(
+        role or None, dialogue.takes_exports(role) and _is_export(chosen)
+    )
+    if question is None:
+        return ["done", ""]
+    row, column, is_pointed_at = cursor
+    return [
+        "ok",
+        question.propose(Scene(selected, Place(row, column), is_pointed_at, places)),
+        question.text,
+        question.role,
+        "optional" if question.is_optional else "",
+        "export" if dialogue.takes_exports(question.role) else "",
+        " ".join([*(f"{place.row},{place.column}" for place in places), question.role]),
+    ]
+
+
+def _place_within(selected: Range, chosen: Range | None) -> Place:
+    own, place = selected.areas[0].place, None if chosen is None else chosen.areas[0].place
+    is_beside = own and place and (own.book, own.sheet) == (place.book, place.sheet)
+    return place if place and is_beside else Place(0, 0)
+
+
+@quiet_arithmetic()
+def _is_export(chosen: Range | None) -> bool:
+    # Periods that run across the sheet make too many columns to be an export's.
+    if chosen is None or any(len(area.rows[0]) > MAX_TERMS for area in chosen.areas):
+        return False
+    strips = new_strips(chosen, False, None, "spend")
+    return bool(strips and is_export(strips))
 
 
 def _report(kind: str, picks: Sequence[Any], typed: str, home: str) -> list[str]:

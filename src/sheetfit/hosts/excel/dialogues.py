@@ -19,7 +19,7 @@ class Scene:
     cursor: Place
     # Whether the user pointed at one column, rather than selecting a table.
     is_pointed_at: bool
-    # The first cell of each range given so far; row 0 for one that was skipped.
+    # The first cell of each range given so far; row 0 for one skipped, or on another sheet.
     answers: Sequence[Place]
 
 
@@ -30,6 +30,8 @@ class Question:
     text: str
     propose: Callable[[Scene], str]
     is_optional: bool = False
+    # What to ask next, for as long as the answer is an export.
+    after_export: "Question | None" = None
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,17 @@ class Dialogue:
     usual_options: str
     # The option that a bare number at the start of the answer stands for.
     bare_option: str | None = None
+
+    def next_question(self, role: str | None, is_export: bool) -> Question | None:
+        """After an answer for that role, or at the start."""
+        roles = [None, *(question.role for question in self.questions)]
+        place = roles.index(role)
+        if place and is_export and (again := self.questions[place - 1].after_export):
+            return again
+        return self.questions[place] if place < len(self.questions) else None
+
+    def takes_exports(self, role: str) -> bool:
+        return any(q.role == role and q.after_export for q in self.questions)
 
     def options_in(self, typed: str) -> str:
         if self.bare_option is None:
@@ -66,13 +79,22 @@ _MARGIN_PROMPT = (
     "After a comma you may add:\n"
     "value=25, if the outcome counts orders worth 25 each.\n"
     "budget=50000, to split a new budget for one period.\n"
-    "period=end, if an export is summed into weeks named by their last day."
+    "exports=complete, if a channel that starts late or stops early really did."
 )
 _PERIODS_PROMPT = (
     "How many periods should be forecast? They are as long as those of your dates.\n\n"
     "After a comma you may add:\n"
     "level=80%, for a narrower range.\n"
     "season=none, to leave out any season."
+)
+
+
+_ANOTHER_EXPORT = Question(
+    "x",
+    "Go to the sheet of another platform's export, and click one cell. Its channel takes the "
+    "sheet's name. Press Cancel if there are no more.",
+    lambda _: "",
+    is_optional=True,
 )
 
 
@@ -113,9 +135,11 @@ DIALOGUES = {
             ),
             Question(
                 "x",
-                "Select the spend, with headers: a column for each channel. Or go to an ad "
-                "platform's export, hold Ctrl, and select its date, channel and cost columns.",
+                "Select the spend, with headers: a column for each channel. Or go to the sheet of "
+                "an ad platform's export and click one cell, or select its date, channel and cost "
+                "columns with Ctrl.",
                 lambda s: proposal.propose_spend(s.selection, s.answers),
+                after_export=_ANOTHER_EXPORT,
             ),
             Question(
                 "controls",

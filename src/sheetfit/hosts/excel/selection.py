@@ -19,7 +19,7 @@ from sheetfit.cells.grid.ranges import (
 from sheetfit.cells.table.dates import is_date_text
 from sheetfit.cells.table.finder import SAMPLE_ROWS, Table, find_table
 from sheetfit.cells.table.period_headers import is_period
-from sheetfit.cells.text.kinds import is_total_label
+from sheetfit.cells.text.summary_labels import is_total_label
 from sheetfit.reports.quantities import Quantity
 
 _TIME = re.compile(r"^\W*(\w+ )?(date|day|week|month|quarter|year|period|fy)\b", re.IGNORECASE)

@@ -1,6 +1,7 @@
 """A forecast with the evidence that a report gives for it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -37,6 +38,8 @@ class Outlook:
     backtest: Backtest | None
     # The last value over what was expected, if it is far from that.
     odd_share: float | None
+    # How the periods were put together from the user's rows.
+    sources: Sequence[str] = ()
 
     @cached_property
     def bounds(self) -> Floats:
@@ -98,7 +101,9 @@ class Outlook:
 
 
 @quiet_arithmetic()
-def make_outlook(known_y: Cells, dates: Cells, options: Options) -> Outlook:
+def make_outlook(
+    known_y: Cells, dates: Cells, options: Options, sources: Sequence[str] = ()
+) -> Outlook:
     if options.periods is None:
         raise RefusalError(VALUE, "Say how many periods to forecast.", remedy="periods=12")
     series = read_series(known_y, dates, options.periods, options)
@@ -113,4 +118,4 @@ def make_outlook(known_y: Cells, dates: Cells, options: Options) -> Outlook:
     )
     expected = forecasts.get(now - 1)
     share = None if expected is None else odd_share(history[-1], expected)
-    return Outlook(series, options, forecasts[now], backtest, share)
+    return Outlook(series, options, forecasts[now], backtest, share, sources)

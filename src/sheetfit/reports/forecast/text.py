@@ -92,6 +92,7 @@ def warnings(outlook: Outlook) -> list[str]:
 def notes(outlook: Outlook) -> list[str]:
     return [
         _model_note(outlook),
+        *outlook.sources,
         row_counts.of_forecast(outlook.series).note,
         *_caveats(outlook),
         ASSUMPTION,

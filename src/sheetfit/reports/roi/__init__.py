@@ -1,5 +1,6 @@
 """The Ad spend ROI report: the recommendation, four charts, then the figures behind them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -17,16 +18,16 @@ from sheetfit.reports.roi.notes import notes
 from sheetfit.reports.roi.tables import add_budget_table, add_roi_table
 
 AD_SPEND_ROI = "Ad spend ROI"
-ROI_OPTIONS = (*MEDIA_OPTIONS, "budget")
+ROI_OPTIONS = (*MEDIA_OPTIONS, "repeats", "budget")
 
 
 @quiet_arithmetic()
-def advise(fit: MediaFit) -> Advice:
+def advise(fit: MediaFit, sources: Sequence[str] = ()) -> Advice:
     """For the budget in the options, or else the average spend."""
     history = fit.media.history
     require_chartable(np.append(history.spend.max(axis=0), np.nanmax(abs(history.outcome))))
     split = recommend(fit, fit.options.budget or float(history.mean_spend.sum()))
-    return Advice(fit, split, hold_out(fit.model))
+    return Advice(fit, split, hold_out(fit.model), sources)
 
 
 @quiet_arithmetic()

@@ -1,6 +1,6 @@
 """The recommendation that the ROI report opens with."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,14 +14,14 @@ from sheetfit.core.text import listed, percent
 from sheetfit.formulas.budgets import budget_table
 from sheetfit.formulas.catalog import Table
 from sheetfit.formulas.media_fitting import MediaFit
-from sheetfit.formulas.roi import roi_table, verdict
+from sheetfit.formulas.roi import absent_spend, roi_table, verdict
 from sheetfit.reports.quantities import Quantity, without_decimals
 from sheetfit.reports.wording import short, short_names
 
 RECENT = "Recent"
 # A change below this share of the budget isn't worth a sentence.
 _SMALL_MOVE = 0.005
-_MOST_NAMES = 4
+_MOST_NAMES, _MOST_DOUBTS = 4, 2
 # Recent spend is unlike the average once this share of it has moved.
 _MOVED = 0.3
 
@@ -31,6 +31,8 @@ class Advice:
     fit: MediaFit
     split: Floats
     holdout: Holdout | None
+    # How the spend and the periods were put together from the user's rows.
+    sources: Sequence[str] = ()
 
     @cached_property
     def outcome(self) -> Quantity:
@@ -76,6 +78,7 @@ def opening(advice: Advice) -> str:
         return f"There is no recommendation. {verdict(fit, len(advice.channels))}"
     return " ".join(
         [
+            *_short_exports(advice),
             *_recommendation(advice),
             *_held(advice),
             *_recent(advice),
@@ -84,6 +87,19 @@ def opening(advice: Advice) -> str:
             *_warnings(advice),
         ]
     )
+
+
+def _short_exports(advice: Advice) -> Iterator[str]:
+    fit = advice.fit
+    for absence, other in fit.doubts[:_MOST_DOUBTS]:
+        channel = absence.channel
+        roas = fit.roas(fit.evidence.contribution)[channel]
+        if_running = other.contribution[channel] * fit.value / other.spend[channel]
+        yield (
+            f"Check the spend before acting: {absent_spend(fit, absence)}. If it was running "
+            f"and its export is short, its ROAS is about {if_running:.2f} and not {roas:.2f}, and "
+            "this advice changes."
+        )
 
 
 def _recommendation(advice: Advice) -> Iterator[str]:

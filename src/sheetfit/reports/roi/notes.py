@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from sheetfit.cells.ad_spend.pivot import Coverage
 from sheetfit.cells.options.option_text import options_text
-from sheetfit.core.text import counted, listed
+from sheetfit.core.calendar import IN_WEEKS, date_text
+from sheetfit.core.text import counted, listed, quoted
 from sheetfit.formulas.media_fitting import MediaFit
+from sheetfit.formulas.pivot import Spend
 from sheetfit.reports import row_counts
 from sheetfit.reports.charts import MAX_POINTS
 from sheetfit.reports.roi.advice import Advice
@@ -27,7 +30,44 @@ def notes(advice: Advice) -> list[str]:
     history = fit.media.history
     recent = f" Recent is the mean of the last {history.recent_count} {history.unit}s."
     steady = STEADY + recent * (history.calendar is not None)
-    return [NOT_AN_EXPERIMENT, _holdout_note(advice), steady, _model_note(fit), *_caveats(fit)]
+    return [
+        NOT_AN_EXPERIMENT,
+        _holdout_note(advice),
+        steady,
+        _model_note(fit),
+        *advice.sources,
+        *_caveats(fit),
+    ]
+
+
+def export_notes(spend: Spend) -> Iterator[str]:
+    """Which columns each export gave, what was left out of it, and each channel's dates."""
+    if spend.pivot is None:
+        return
+    for export in spend.exports:
+        frame, columns = (
+            export.frame,
+            f"{quoted(export.frame.y_name)} by {quoted(export.table.dates.name)}",
+        )
+        owner = "The export" if frame.group else short(export.channels[0])
+        totals = (
+            f", without the totals in {row_list(frame, list(frame.totals))}" if frame.totals else ""
+        )
+        yield f"{owner} sums {columns}{totals}."
+    yield f"Dates of each channel's rows: {'; '.join(map(_dates_covered, spend.pivot.coverage))}."
+    if spend.pivot.unit in IN_WEEKS:
+        day = "last" if spend.pivot.are_ends else "first"
+        yield f"Each {spend.pivot.unit} is taken to be dated by its {day} day."
+    if repeats := spend.pivot.repeats_left_out:
+        yield f"Left out as repeats: {counted(repeats, 'row')}."
+
+
+def _dates_covered(coverage: Coverage) -> str:
+    dated = f"{short(coverage.channel)} {' to '.join(map(date_text, coverage.dated))}"
+    if coverage.stated in (None, coverage.dated):
+        return dated
+    assert coverage.stated is not None
+    return f"{dated}, in an export of {' to '.join(map(date_text, coverage.stated))}"
 
 
 def _holdout_note(advice: Advice) -> str:

@@ -1,14 +1,20 @@
-"""How likely it is that an ordinary row happens to equal the sum of the rows above it."""
+"""How likely it is that an ordinary row happens to equal a sum or a statistic of other rows.
 
+Each chance is a rough probability, or infinity where rounding can't explain the difference.
+"""
+
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from sheetfit.core.arrays import Floats, Indexes
 
-MIN_ROWS_SUMMED = 3
 # Rounding may put a total this far from the sum of its rounded rows, at the very most.
 LOOSEST_MATCH = 0.002
+_SAMPLE_ROWS = 1000
+# Where many rows sell nothing, the others are sums of a few prices, which often match.
+_DENSE, _LEAST_CHANCE_IF_SPARSE = 0.8, 0.1
 
 
 def is_near(totals: Any, sums: Any) -> Any:
@@ -23,24 +29,80 @@ def running_sums(column: Floats) -> Floats:
     return running
 
 
-def chances(column: Floats, starts: Indexes, totals: Indexes) -> Floats:
-    """A rough probability for each total; infinity where rounding can't explain its miss."""
-    last_digit, step = _resolution(column[:: len(column) // 1000 + 1])
-    running = running_sums(column)
-    size, rows = abs(column[totals]), totals - starts
-    miss = abs(column[totals] - (running[totals] - running[starts]))
-    rounding = last_digit * np.sqrt(rows) + 1e-15 * rows * abs(running[totals])
-    matches = miss <= np.minimum(rounding, LOOSEST_MATCH * size)
-    return np.where(matches, np.minimum((2 * miss + step) / size, 1.0), np.inf)
+def zero_filled(column: Floats) -> Floats:
+    gaps = np.isnan(column)
+    return np.where(gaps, 0.0, column) if np.count_nonzero(gaps) else column
 
 
-def chance_of_grand_total(column: Floats) -> float:
-    """The same for a last row, which counts for more the further it outgrows every other row."""
-    rows, last = column[:-1], np.array([len(column) - 1])
+class Amounts:
+    """A column with 0 for each gap, and how finely its values are told apart."""
+
+    def __init__(self, column: Floats) -> None:
+        self.values = zero_filled(column)
+        self._sample = self.values[:: len(column) // _SAMPLE_ROWS + 1]
+        self.last_digit, self.step = resolution(self._sample)
+
+    @cached_property
+    def running(self) -> Floats:
+        return running_sums(self.values)
+
+    @cached_property
+    def running_counts(self) -> Floats:
+        """Of the values that aren't zero."""
+        return running_sums(self.values != 0)
+
+    @cached_property
+    def _least_chance(self) -> float:
+        """That of two of its values being equal, which is high for a list of prices."""
+        filled = self._sample[self._sample != 0]
+        counts = np.unique(filled, return_counts=True)[1]
+        repeats = float(counts @ (counts - 1)) / max(len(filled) * (len(filled) - 1), 1)
+        is_sparse = len(filled) < _DENSE * len(self._sample)
+        return max(repeats, _LEAST_CHANCE_IF_SPARSE if is_sparse else 0.0)
+
+    def chances(self, totals: Floats, sums: Floats, parts: Floats) -> Floats:
+        """For each total, as the sum of that many values other than zero."""
+        size, miss = abs(totals), abs(totals - sums)
+        rounding = self.last_digit * np.sqrt(parts) + 1e-13 * abs(self.values).sum()
+        matches = miss <= np.minimum(rounding, LOOSEST_MATCH * size)
+        if not matches.any():
+            return np.full(matches.shape, np.inf)
+        # One row's basket seldom matches more than a few others together.
+        least = self._least_chance ** np.maximum(parts / 3, 1)
+        chance = np.fmin(np.fmax((2 * miss + self.step) / size, least), 1.0)
+        return np.where(matches, chance, np.inf)
+
+    def chances_of_groups(self, starts: Indexes, totals: Indexes) -> Floats:
+        """For rows that follow their groups. A group's only sale is just a repeat of it."""
+        parts = self.running_counts[totals] - self.running_counts[starts]
+        sums = self.running[totals] - self.running[starts]
+        chances = self.chances(self.values[totals], sums, parts)
+        # A cycle such as 1, 2, 3, 1, 2, 3 is one coincidence, however long it goes on.
+        is_repeat = np.append(False, np.diff(self.values[totals]) == 0)
+        return np.where((parts < 2) | is_repeat, np.maximum(chances, 1.0), chances)
+
+
+def chance_of_grand_total(rows: Floats, total: float) -> float:
+    """A total counts for more the further it outgrows every one of its rows."""
+    amounts = Amounts(np.append(rows, total))
+    rows = amounts.values[:-1]
     if _keeps_doubling(rows):
         return np.inf
-    rows_worth = min(abs(column[-1]) / abs(rows).max(), 30.0)
-    return float(chances(column, last * 0, last)[0] * 2 ** (1 - rows_worth))
+    rows_worth = min(abs(total) / abs(rows).max(), 30.0)
+    chance = amounts.chances_of_groups(np.array([0]), np.array([len(rows)]))[0]
+    return float(chance * 2 ** min(1 - rows_worth, 0))
+
+
+def chance_of_value(rows: Floats, value: float, tolerance: float, is_one_of_them: bool) -> float:
+    """That another row like these would come within `tolerance` of a statistic of them."""
+    distances = np.sort(abs(rows - value))
+    ties = int(distances.searchsorted(tolerance, side="right"))
+    # The density there, from the nearest few rows that differ from it.
+    nearest = min(ties + max(3, int(len(rows) ** 0.5)), len(rows))
+    density = nearest / len(rows) / (2 * distances[nearest - 1])
+    step = resolution(np.append(rows[:: len(rows) // _SAMPLE_ROWS + 1], value))[1]
+    repeats = (ties - is_one_of_them) / len(rows)
+    return float(np.fmin(max(density * max(2 * tolerance, step), repeats), 1.0))
 
 
 def independence(x: Floats, y: Floats) -> float:
@@ -50,12 +112,12 @@ def independence(x: Floats, y: Floats) -> float:
 
 def _keeps_doubling(rows: Floats) -> bool:
     """In 1, 2, 4, 8 and so on, every row is near the sum of those above."""
-    return len(rows) > MIN_ROWS_SUMMED and all(
-        abs(rows[back] - rows[:back].sum()) <= 0.5 * abs(rows[back]) for back in (-1, -2, -3)
+    return len(rows) > 3 and all(
+        0 < abs(rows[back]) >= 2 * abs(rows[back] - rows[:back].sum()) for back in (-1, -2, -3)
     )
 
 
-def _resolution(values: Floats) -> tuple[float, float]:
+def resolution(values: Floats) -> tuple[float, float]:
     """The last decimal place in use, and the largest step that divides every value."""
     largest = float(abs(values).max())
     for places in range(9):

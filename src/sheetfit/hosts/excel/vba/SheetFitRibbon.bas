@@ -79,33 +79,44 @@ Failed:
     MsgBox Err.Description, vbExclamation, "SheetFit"
 End Sub
 
-' Python says what to ask for next: "ok", an address to propose, a prompt, a role, and "optional".
+' Python says what to ask for next: "ok", an address to propose, a prompt, a role, "optional",
+' "export" where the answer may be one, and a note of its own to send back with the answer.
 Private Sub StartReport(ByVal kind As String, ByVal optionsText As String)
-    Dim selected As Variant, cursor As Variant, question As Variant, answers As String
-    Dim picks As Collection, chosen As Range
+    Dim selected As Variant, cursor As Variant, question As Variant, asked As String, answer As Variant
+    Dim picks As Collection, chosen As Range, home As String
     On Error GoTo Failed
     BeginOnWorksheet
     selected = PackedRange(SelectedTable(), True)
     cursor = Array(CursorCell().Row, CursorCell().Column, IsOneColumnSelected())
+    home = SheetOf(CursorCell())
     Set picks = New Collection
     Do
-        question = CallPython("question", Array(kind, selected, cursor, answers))
+        question = CallPython("question", Array(kind, selected, cursor, asked, answer))
         If question(0) = "done" Then Exit Do
         RequireOk question
         Set chosen = ConfirmedRange(question(2), question(1))
         If chosen Is Nothing Then
             If question(4) <> "optional" Then Exit Sub
-            answers = answers & " 0,0"
+            answer = Empty
+        ElseIf question(5) = "export" Then
+            ' One cell on another sheet stands for all of it, with the titles above its table.
+            If chosen.CountLarge = 1 And SheetOf(chosen) <> home Then Set chosen = chosen.Worksheet.UsedRange.EntireColumn
+            answer = PackedRange(chosen, False)
         Else
-            picks.Add Array(question(3), chosen)
-            answers = answers & " " & chosen.Row & "," & chosen.Column
+            answer = PackedRange(chosen.Cells(1, 1), False)
         End If
+        If Not chosen Is Nothing Then picks.Add Array(question(3), chosen)
+        asked = question(6)
     Loop
     AddReport kind, picks, optionsText
     Exit Sub
 Failed:
     MsgBox Err.Description, vbExclamation, "SheetFit"
 End Sub
+
+Private Function SheetOf(ByVal target As Range) As String
+    SheetOf = "[" & target.Worksheet.Parent.Name & "]" & target.Worksheet.Name
+End Function
 
 Private Sub BeginOnWorksheet()
     If TypeName(ActiveSheet) <> "Worksheet" Then Err.Raise SHEETFIT_ERROR, "SheetFit", "Go to a worksheet first, and enable editing if Excel offers it."

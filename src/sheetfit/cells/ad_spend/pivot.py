@@ -1,0 +1,177 @@
+"""Exports summed into a column for each channel, and a row for each of the outcome's periods."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from sheetfit.cells.ad_spend.exports import Export, require_one_currency
+from sheetfit.cells.ad_spend.week_ends import are_ends, export_has_ends
+from sheetfit.cells.errors import VALUE, RefusalError
+from sheetfit.cells.grid.layouts import outcome_strip
+from sheetfit.cells.grid.packing import Cells
+from sheetfit.cells.options import Options
+from sheetfit.cells.table.dates import is_date_text, read_dates
+from sheetfit.cells.table.header import data_start, locate_names
+from sheetfit.cells.table.notes import note_rows
+from sheetfit.cells.table.repeats import without_repeats
+from sheetfit.cells.table.rows import Rows, extent
+from sheetfit.cells.table.summaries.exports import entries_of
+from sheetfit.core.arrays import Floats, Indexes, Mask
+from sheetfit.core.categories import categories_of, category_codes
+from sheetfit.core.date_spans import export_holes, export_spans, period_spans
+
+# A channel is absent once it lacks rows for longer than this many days, and than it ever paused.
+_LONG_WEEKEND = 3
+
+
+class Coverage(NamedTuple):
+    channel: str
+    # The first and last day of its rows, and of what its export says that it covers.
+    dated: tuple[float, float]
+    stated: tuple[float, float] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Pivot:
+    # Its `x` is the spend, with NaN where that is unknown.
+    rows: Rows
+    # Periods before a channel's first row or after its last, where its export may just be short.
+    is_absent: Mask
+    coverage: list[Coverage]
+    are_ends: bool
+    unit: str
+    repeats_left_out: int
+
+
+class _Entries(NamedTuple):
+    """Each channel's spend on each of its dates, which cover from a first day up to a stop."""
+
+    export: Export
+    # One of the export's rows for each.
+    places: Indexes
+    channels: Indexes
+    amounts: Floats
+    firsts: Floats
+    stops: Floats
+
+
+def pivot(exports: Sequence[Export], periods: Cells, options: Options) -> Pivot:
+    require_one_currency(exports)
+    strip = outcome_strip(periods, "periods")
+    header = locate_names([strip])
+    header = None if header is None or is_date_text(strip.cell(header)) else header
+    start = data_start(header)
+    stop = max(start, extent([strip]))
+    dates = read_dates(strip, start, stop, note_rows([strip], range(start, stop)))
+    dated = np.flatnonzero(~np.isnan(dates.days))
+    if len(dated) < 2 or dates.are_numbered or any(e.table.dates.are_numbered for e in exports):
+        raise RefusalError(
+            VALUE, "periods and the export need real dates, two or more; check both."
+        )
+    dated = dated[dates.days[dated].argsort()]
+    calendar = dates.calendar(dated)
+
+    names = categories_of(name for export in exports for name in export.channels)
+    # The spare last place is for rows of no channel.
+    codes = [np.append(category_codes(e.channels, names), -1).astype(np.intp) for e in exports]
+    tables = without_repeats([export.table for export in exports], codes, options)
+    repeats = sum(len(e.table.rows) - len(t.rows) for e, t in zip(exports, tables, strict=True))
+    exports = [
+        replace(export, table=table)
+        for export, table in zip(exports, tables, strict=True)
+        if len(table.rows)
+    ]
+    codes = [own for own, table in zip(codes, tables, strict=True) if len(table.rows)]
+
+    has_ends = are_ends(dates, dated, calendar, exports, options.period)
+    firsts, stops = period_spans(dates.days[dated], calendar, has_ends)
+    parts = [
+        _entries(export, own, export_has_ends(export, firsts, has_ends))
+        for export, own in zip(exports, codes, strict=True)
+    ]
+    sums = np.sum([_sums(part, firsts, stops, len(names)) for part in parts], axis=0)
+    sums[~_is_covered(parts, firsts, stops, options)] = np.nan
+    is_absent, coverage = np.zeros(sums.shape, dtype=bool), []
+    for channel, name in enumerate(names):
+        own = [part for part in parts if (part.channels == channel).any()]
+        begun, ended = (
+            np.concatenate([getattr(p, edge)[p.channels == channel] for p in own])
+            for edge in ("firsts", "stops")
+        )
+        spans = [part.export.stated for part in own if part.export.stated]
+        stated = (min(spans)[0], max(last for _, last in spans)) if len(spans) == len(own) else None
+        coverage.append(Coverage(name, (begun.min(), ended.max() - 1), stated))
+        if options.exports == "complete":
+            continue
+        if stated:
+            sums[(firsts < stated[0]) | (stops > stated[1] + 1), channel] = np.nan
+        else:
+            is_absent[:, channel] = _is_absent(begun, ended, firsts, stops) & ~np.isnan(
+                sums[:, channel]
+            )
+
+    table, absent = (
+        np.full((len(dates.days), len(names)), np.nan),
+        np.zeros((len(dates.days), len(names)), dtype=bool),
+    )
+    table[dated], absent[dated] = sums, is_absent
+    return Pivot(
+        Rows(table, header, [strip], strip), absent, coverage, has_ends, calendar.unit, repeats
+    )
+
+
+def _entries(export: Export, codes: Indexes, has_ends: bool) -> _Entries:
+    table = export.table
+    entries = entries_of(table.days, table.groups + 1)
+    places = np.empty(entries.max() + 1, np.intp)
+    places[entries[::-1]] = np.arange(len(entries))[::-1]
+    amounts, channels = (
+        np.bincount(entries, table.amounts).astype(float),
+        codes[table.groups[places]],
+    )
+    return _Entries(
+        export, places, channels, amounts, *export_spans(table.days[places], channels, has_ends)
+    )
+
+
+def _sums(part: _Entries, firsts: Floats, stops: Floats, width: int) -> Floats:
+    owners = (firsts.searchsorted(part.firsts, side="right") - 1).clip(min=0)
+    is_inside = (part.firsts >= firsts[owners]) & (part.firsts < stops[owners])
+    if (straddles := is_inside & (part.stops > stops[owners])).any():
+        raise RefusalError(
+            VALUE,
+            f"The export's row at {part.export.table.describe(int(part.places[straddles].min()))} "
+            "spans more than one period; export by day, or use periods that begin as its rows do.",
+        )
+    counts = is_inside & (part.channels >= 0)
+    cells = owners[counts] * width + part.channels[counts]
+    return (
+        np.bincount(cells, part.amounts[counts], len(firsts) * width)
+        .astype(float)
+        .reshape(-1, width)
+    )
+
+
+def _is_covered(parts: Sequence[_Entries], firsts: Floats, stops: Floats, options: Options) -> Mask:
+    """Whether the exports between them reach over the whole of each period."""
+    stated = np.array([part.export.stated for part in parts if part.export.stated]).reshape(-1, 2)
+    begun = np.concatenate([stated[:, 0], *(part.firsts for part in parts)])
+    ended = np.concatenate([stated[:, 1] + 1, *(part.stops for part in parts)])
+    is_covered: Mask = (firsts >= begun.min()) & (stops <= ended.max())
+    if options.blanks != "zero" and options.exports != "complete":
+        for first, stop in export_holes(begun, ended):
+            is_covered &= (stops <= first) | (firsts >= stop)
+    return is_covered
+
+
+def _is_absent(begun: Floats, ended: Floats, firsts: Floats, stops: Floats) -> Mask:
+    """`begun` and `ended` are of one channel's rows, and the others of the periods."""
+    order = begun.argsort()
+    pause = max((begun[order][1:] - ended[order][:-1]).max(initial=0), _LONG_WEEKEND)
+    starts_late, stops_early = begun.min() - firsts[0] > pause, stops[-1] - ended.max() > pause
+    is_absent: Mask = (starts_late & (stops <= begun.min())) | (
+        stops_early & (firsts >= ended.max())
+    )
+    return is_absent

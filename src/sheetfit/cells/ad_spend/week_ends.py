@@ -1,0 +1,85 @@
+"""Whether a week's date is its first day or its last. The wrong choice shifts spend by six days."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from sheetfit.cells.ad_spend.exports import Export
+from sheetfit.cells.errors import VALUE, RefusalError
+from sheetfit.cells.table.dates import Dates
+from sheetfit.core.arrays import Floats, Indexes
+from sheetfit.core.calendar import IN_WEEKS, Calendar, weekdays
+from sheetfit.core.date_spans import is_weekly
+
+_SAYS_END = re.compile(r"(?<!sp)(?<!tr)end(ing|ed|s|e)?(\b|_|date)|\bw[/.]?e\b", re.IGNORECASE)
+_SAYS_START = re.compile(r"start|begin|commenc|\bw[/.]?[bc]\b|week of", re.IGNORECASE)
+_MONDAY = 0
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
+
+def are_ends(
+    periods: Dates, rows: Indexes, calendar: Calendar, exports: Sequence[Export], told: str | None
+) -> bool:
+    """By the option, the header, the exports' first and last days, or the day of the week."""
+    if periods.name_periods:
+        return False
+    if (said := told == "end" if told else _header_says_end(periods)) is not None:
+        return said
+    if calendar.unit not in IN_WEEKS:
+        return False
+    weekday = _usual_weekday(periods.days[rows])
+    # A weekly export that is dated as the periods are joins them the same way in either case.
+    telling = [e for e in exports if not _is_dated_alike(e, weekday)]
+    if not telling and calendar.unit == "week":
+        return False
+    offsets = {offset for export in telling if (offset := _week_offset(export, weekday)) in (0, 1)}
+    if offsets == {1} and weekday != _MONDAY:
+        return True
+    cannot_join = any(
+        is_weekly(e.table.days) and _week_offset(e, weekday) not in (0, 1) for e in telling
+    )
+    if offsets == {0} or (not offsets and (weekday == _MONDAY or cannot_join)):
+        return False
+    raise RefusalError(
+        VALUE,
+        f"The date at {periods.describe(int(rows[0]))} is a {_WEEKDAYS[weekday]}, which may start "
+        f'its {calendar.unit} or end it; add the option "period=end" or "period=start", or head '
+        'the dates "Week ending" or "Week starting".',
+        remedy="period=end",
+    )
+
+
+def export_has_ends(export: Export, first_days: Floats, periods_are_ends: bool) -> bool:
+    """For a weekly export. Unless its header says, its weeks are taken to be the periods' own."""
+    if (said := _header_says_end(export.table.dates)) is not None:
+        return said
+    weekday = _usual_weekday(export.table.days)
+    ends_before_periods = (_usual_weekday(first_days) - weekday) % 7 == 1
+    return ends_before_periods and (periods_are_ends or weekday != _MONDAY)
+
+
+def _header_says_end(dates: Dates) -> bool | None:
+    says_end, says_start = (bool(words.search(dates.name)) for words in (_SAYS_END, _SAYS_START))
+    return None if says_end == says_start else says_end
+
+
+def _usual_weekday(days: Floats) -> int:
+    return int(np.bincount(weekdays(days)).argmax())
+
+
+def _is_dated_alike(export: Export, weekday: int) -> bool:
+    days = export.table.days
+    is_unsaid = _header_says_end(export.table.dates) is None
+    return is_unsaid and is_weekly(days) and _usual_weekday(days) == weekday
+
+
+def _week_offset(export: Export, weekday: int) -> int | None:
+    """If it covers whole weeks: how many days after that weekday they start."""
+    days = export.table.days
+    if is_weekly(days):
+        return (_usual_weekday(days) + bool(_header_says_end(export.table.dates)) - weekday) % 7
+    first, last = export.stated or (days.min(), days.max())
+    return (
+        (_usual_weekday(np.array([first])) - weekday) % 7 if (last + 1 - first) % 7 == 0 else None
+    )

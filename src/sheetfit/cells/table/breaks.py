@@ -1,0 +1,86 @@
+"""Where one table ends and another begins below it."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sheetfit.cells.grid.ranges import Cell, Grid, is_blank
+from sheetfit.cells.grid.strips import Strip
+from sheetfit.cells.table.header import count_names
+from sheetfit.cells.text.kinds import is_label, is_value, name_of
+
+_MOST_ROWS = 200
+
+
+class Break(NamedTuple):
+    # The row after the upper table's last value, and the lower one's header.
+    stop: int
+    header: int
+    first_name: str
+    has_same_names: bool
+
+
+def find_breaks(
+    guide: Strip,
+    start: int,
+    names: Sequence[str],
+    rows_in: Callable[[int, int], Grid],
+    titles: Collection[Cell],
+) -> Iterator[Break]:
+    """`guide` is a column of numbers, whose data begins at `start`.
+
+    `rows_in` gives the whole rows from one position up to another. `titles` stand above `names`.
+    """
+    for top, bottom in _stretches_without_numbers(guide, start):
+        between: list[Sequence[Cell]] = []
+        for index, row in enumerate(rows_in(top, min(bottom + 1, top + _MOST_ROWS)), top):
+            if not any(map(is_value, row)):
+                between.append(row)
+                continue
+            if between and (found := _break(between, index, row, names, titles)):
+                yield found
+            between = []
+
+
+def _stretches_without_numbers(guide: Strip, start: int) -> Iterator[tuple[int, int]]:
+    """Those that follow a number, and either hold a word or run to the end."""
+    words = guide.positions_of(
+        {text for text in guide.texts if text not in guide.reading.values and is_label(text)}
+    )
+    has_value = ~np.isnan(guide.numbers)
+    has_value[words], has_value[:start] = False, False
+    filled = np.append(np.flatnonzero(has_value), guide.length)
+    followers = np.append(filled.searchsorted(words), len(filled) - 1)
+    for follower in np.unique(followers[followers > 0]).tolist():
+        if filled[follower] - filled[follower - 1] > 1:
+            yield int(filled[follower - 1]) + 1, int(filled[follower])
+
+
+def _break(
+    between: Grid,
+    index: int,
+    first_row: Sequence[Cell],
+    names: Sequence[str],
+    titles: Collection[Cell],
+) -> Break | None:
+    """`between` are the rows with no value, and `first_row`, at `index`, is the next with any."""
+    place = max(reversed(range(len(between))), key=lambda place: count_names(between[place]))
+    header, above = between[place], between[:place]
+    headed = [
+        is_label(name) for name, cell in zip(header, first_row, strict=True) if is_value(cell)
+    ]
+    if count_names(header) < 2 or not any(headed) or headed.count(False) > 1:
+        return None
+    own = list(map(name_of, header))
+    if own == list(names):
+        # A report repeats its header, and its title, on each page.
+        has_title = any(not is_blank(cell) for row in above for cell in row)
+        is_new = any(is_label(cell) and cell not in titles for row in above for cell in row)
+        is_break = is_new or (not has_title and len(above) > 1)
+    else:
+        is_break = len(between) > 1 or len(set(filter(None, own)) & set(names)) > 1
+    if not is_break:
+        return None
+    top = index - len(between)
+    return Break(top, top + place, next(filter(None, own)), own == list(names))

@@ -1,0 +1,131 @@
+"""Dates written as numbers: 2025, 20251 for a quarter, 202501 for a month or a week, 20250131."""
+
+import re
+from contextlib import suppress
+from datetime import date
+
+import numpy as np
+
+from sheetfit.cells.errors import VALUE, RefusalError
+from sheetfit.cells.grid.strips import Strip
+from sheetfit.cells.table.period_headers import YEARS
+from sheetfit.core.arrays import Floats
+from sheetfit.core.calendar import DAYS_TO_1904, EPOCH
+
+YEAR, QUARTER, MONTH, WEEK, DAY = "yyyy", "yyyyq", "yyyymm", "yyyyww", "yyyymmdd"
+# What a year is multiplied by.
+_SCALES = {YEAR: 1, QUARTER: 10, MONTH: 100, WEEK: 100, DAY: 10_000}
+_UNITS = {QUARTER: "quarter", MONTH: "month", WEEK: "week", DAY: "day"}
+_SAYS_WEEK = re.compile(r"week|\bwk\b", re.IGNORECASE)
+_FEWEST_CODES = 4
+
+
+def code_of(numbers: Floats, name: str, told: str | None) -> str | None:
+    """How a whole column writes its dates as numbers, unless as serials. `name` is its header."""
+    low, high = numbers.min(initial=np.inf), numbers.max(initial=-np.inf)
+    fitting = [c for c, n in _SCALES.items() if YEARS[0] * n <= low <= high < (YEARS[1] + 1) * n]
+    if not fitting or (numbers % 1).any():
+        return None
+    if told in fitting:
+        return told
+    if fitting[0] == QUARTER:
+        # The serials of the 1950s are as large.
+        return QUARTER if low + 4 < high and np.isin(numbers % 10, (1, 2, 3, 4)).all() else None
+    is_weekly = WEEK in fitting and (
+        _SAYS_WEEK.search(name) or len(np.unique(numbers[numbers % 100 > 12])) > 1
+    )
+    return WEEK if is_weekly else fitting[0]
+
+
+def coded_days(numbers: Floats, code: str) -> Floats:
+    """The first day of each, in the 1900 system. Infinite for one that is no date."""
+    distinct, places = np.unique(numbers, return_inverse=True)
+    days: Floats = np.array([_first_day(int(each), code) for each in distinct.tolist()])[places]
+    return days
+
+
+def with_codes_read(strip: Strip, start: int, name: str, told: str | None) -> Strip:
+    """For an x. Fitted as numbers, 202412 and 202501 would be 89 months apart."""
+    code = _code_in(strip, start, name, told)
+    if code is None or told == "numbers":
+        return strip
+    if code == told:
+        return as_dates(strip, start, code)
+    rows = np.flatnonzero(np.isfinite(strip.numbers[start:])) + start
+    stretches = strip.numbers[rows] // (100 if code == DAY else _SCALES[code])
+    # Within one year, or one month of days, the codes count their periods evenly.
+    if np.ptp(stretches) > 0:
+        raise _uneven(strip, int(rows[(stretches != stretches[0]).argmax()]), code)
+    return strip
+
+
+def new_codes_read(new: Strip, known: Strip, starts: tuple[int, int], told: str | None) -> Strip:
+    """New values for an x, on the scale that it was fitted on."""
+    if known.is_coded:
+        assert told is not None
+        return as_dates(new, starts[0], told)
+    if told != "numbers" and (code := _code_in(known, starts[1], "", told)):
+        scale = 100 if code == DAY else _SCALES[code]
+        own, rows = known.numbers[starts[1] :], np.flatnonzero(np.isfinite(new.numbers))
+        is_beyond = (new.numbers[rows] // scale != own[np.isfinite(own)][0] // scale) & (
+            rows >= starts[0]
+        )
+        is_beyond &= np.isfinite(coded_days(new.numbers[rows], code))
+        if is_beyond.any():
+            raise _uneven(new, int(rows[is_beyond.argmax()]), code)
+    return new
+
+
+def as_dates(strip: Strip, start: int, code: str) -> Strip:
+    serials = strip.numbers.copy()
+    rows = np.flatnonzero(np.isfinite(serials[start:])) + start
+    serials[rows] = coded_days(serials[rows], code) - DAYS_TO_1904 * strip.date1904
+    if (is_no_date := np.isinf(serials[rows])).any():
+        place = strip.describe(int(rows[is_no_date.argmax()]))
+        raise RefusalError(VALUE, f"The cell at {place} is no date of the form {code}; correct it.")
+    return strip.as_dates(serials)
+
+
+def _code_in(strip: Strip, start: int, name: str, told: str | None) -> str | None:
+    """Amounts are seldom all valid dates, and then they don't fill most of their span."""
+    numbers = strip.numbers[start:]
+    first = numbers.item(0) if len(numbers) else 0.0
+    if first < 10 * YEARS[0] or first % 1 > 0 or strip.reading.are_dates:
+        return None
+    codes = numbers[np.isfinite(numbers)]
+    code = code_of(codes, name, told)
+    if code in (None, YEAR) or code == told:
+        return None if code == YEAR else code
+    assert code is not None
+    distinct = np.unique(codes)
+    if (
+        len(distinct) < _FEWEST_CODES
+        or np.mean(np.isfinite(coded_days(distinct[:100], code))) < 0.95
+    ):
+        return None
+    years = len(np.unique(distinct // _SCALES[code]))
+    return code if code == DAY or len(distinct) >= 2 * years else None
+
+
+def _uneven(strip: Strip, index: int, code: str) -> RefusalError:
+    unit = _UNITS[code]
+    return RefusalError(
+        VALUE,
+        f"The cell at {strip.describe(index)} holds {strip.numbers[index]:.0f}, which looks like a "
+        f"{unit}, and such numbers jump between one {'month' if code == DAY else 'year'} and the "
+        f'next; add the option "dates={code}" to fit them as dates, or "dates=numbers".',
+        remedy=f"dates={code}",
+    )
+
+
+def _first_day(number: int, code: str) -> float:
+    year, part = divmod(number, _SCALES[code])
+    with suppress(ValueError, OverflowError):
+        if code == WEEK:
+            day = date.fromisocalendar(year, part, 1)
+        elif code == DAY:
+            day = date(year, *divmod(part, 100))
+        else:
+            day = date(year, {YEAR: 1, QUARTER: 3 * part - 2, MONTH: part}[code], 1)
+        return (day - EPOCH).days
+    return np.inf

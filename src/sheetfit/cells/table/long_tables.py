@@ -1,0 +1,80 @@
+"""A table with many rows for each date, such as an export or a list of orders."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sheetfit.cells.errors import VALUE, RefusalError
+from sheetfit.cells.options import Options
+from sheetfit.cells.table.dates import Dates
+from sheetfit.cells.table.frame import Frame
+from sheetfit.cells.table.reader import Selection, read_frame
+from sheetfit.core.arrays import Floats, Indexes, Mask
+
+_STRAY_DAYS = 180
+
+
+@dataclass(frozen=True, eq=False)
+class LongTable:
+    """Arrays have an entry for each dated row that is no total."""
+
+    frame: Frame
+    dates: Dates
+    rows: Indexes
+    days: Floats
+    # With 0 for a blank.
+    amounts: Floats
+    # Each row's place among `groups_seen`, or −1 for one with neither a group nor an amount.
+    groups: Indexes
+    groups_seen: Indexes
+
+    def describe(self, entry: int) -> str:
+        return self.dates.describe(int(self.rows[entry]))
+
+    def only(self, kept: Mask) -> "LongTable":
+        rows, days, amounts, groups = (
+            self.rows[kept],
+            self.days[kept],
+            self.amounts[kept],
+            self.groups[kept],
+        )
+        return replace(self, rows=rows, days=days, amounts=amounts, groups=groups)
+
+
+def read_long_table(selection: Selection, options: Options) -> LongTable:
+    frame = read_frame(selection._replace(is_long=True), replace(options, blanks="zero"))
+    dates = frame.time
+    assert dates is not None
+    is_row = ~np.isnan(dates.days)
+    is_row[list(frame.passed_over)] = False
+    known = [(frame.y_strip, frame.outcome.blanks | ~np.isnan(frame.y))]
+    known += zip(frame.rows.strips, ~np.isnan(frame.rows.x.T), strict=True)
+    for strip, is_known in known:
+        if (is_gap := is_row & ~is_known).any():
+            raise RefusalError(
+                VALUE,
+                f"The amount at {strip.describe(dates.start + int(is_gap.argmax()))} is unknown, "
+                "so its period's sum would be too low; fill it in, or clear it to count it as 0.",
+            )
+    rows = np.flatnonzero(is_row)
+    amounts = np.where(frame.outcome.blanks, 0.0, frame.y)[rows]
+    _require_no_stray(dates, rows)
+    if frame.group is None:
+        groups, seen = np.zeros(len(rows), np.intp), np.zeros(min(len(rows), 1), np.intp)
+    else:
+        # The first category is that of blanks.
+        codes = np.fmax(frame.group.values[rows], 0).astype(np.intp)
+        counts = (codes > 0) | (amounts != 0)
+        seen = np.bincount(codes[counts]).nonzero()[0]
+        groups = np.where(counts, seen.searchsorted(np.arange(codes.max(initial=0) + 1))[codes], -1)
+    return LongTable(frame, dates, rows, dates.days[rows], amounts, groups, seen)
+
+
+def _require_no_stray(dates: Dates, rows: Indexes) -> None:
+    """One mistyped year would make every period up to it seem covered."""
+    distinct = np.unique(dates.days[rows])
+    gaps = np.diff(distinct)
+    for end in (0, -1) if len(gaps) >= 7 else ():
+        if gaps[end] > max(_STRAY_DAYS, 3 * np.sort(gaps)[-2]):
+            place = dates.describe(int((dates.days == distinct[end]).argmax()))
+            raise RefusalError(VALUE, f"The date at {place} is far from the others; correct it.")

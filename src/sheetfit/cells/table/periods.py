@@ -1,0 +1,186 @@
+"""Rows such as orders or regions, summed into one row for each day, week or month."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from sheetfit.cells.errors import VALUE, RefusalError
+from sheetfit.cells.grid.packed_grid import PackedGrid
+from sheetfit.cells.grid.packing import PackedArea, PackedRange
+from sheetfit.cells.grid.ranges import UNKNOWN_SPELLING, Cell
+from sheetfit.cells.grid.strips import Strip
+from sheetfit.cells.options import Options
+from sheetfit.cells.table.categories import read_predictor
+from sheetfit.cells.table.header import header_names
+from sheetfit.cells.table.long_tables import LongTable, read_long_table
+from sheetfit.cells.table.reader import Selection
+from sheetfit.cells.table.repeats import without_repeats
+from sheetfit.core.arrays import Floats, Indexes, Mask
+from sheetfit.core.calendar import as_dates, as_days, date_text, weekdays
+from sheetfit.core.date_spans import export_holes, export_spans, is_weekly
+
+# A period is whole if its days without a row are at least this likely to have had no sale.
+_PLAUSIBLE = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Summed:
+    """A range for each role, with headers, as if the user had made the sums."""
+
+    outcome: PackedRange
+    xs: PackedRange
+    dates: PackedRange
+    controls: PackedRange
+    table: LongTable
+    unit: str
+    # The dates of periods that the rows cover only in part.
+    partial: Floats
+
+
+class _Periods(NamedTuple):
+    header: str
+    days: Floats
+    # For each row, its period.
+    owners: Indexes
+    is_whole: Mask
+
+
+def sum_by_period(
+    selection: Selection, controls: Sequence[Strip], unit: str, options: Options
+) -> Summed:
+    """The outcome and the x columns are summed, and the controls averaged."""
+    table = read_long_table(selection, options)
+    frame = table.frame
+    (table,) = without_repeats([table], [np.zeros(1, np.intp)], options)
+    has_outcome = ~frame.outcome.blanks[table.rows]
+    if table.dates.are_numbered or len(np.unique(table.days[has_outcome])) < 2:
+        raise RefusalError(
+            VALUE, f"Rows are summed by {unit} only if they have real dates, two or more."
+        )
+    # Dates that are waiting for their data cover nothing.
+    table = table.only(table.days <= table.days[has_outcome].max())
+    periods = _periods(table, unit)
+    kept, size = periods.is_whole, len(periods.days)
+    names = (
+        "the header",
+        *(f"the {unit} of {date_text(day)}" for day in periods.days[kept].tolist()),
+    )
+
+    def as_range(columns: Sequence[tuple[str, Sequence[Cell], str]]) -> PackedRange:
+        grids = [
+            (PackedGrid.of_column([name, *compress(cells, kept)]), code)
+            for name, cells, code in columns
+        ]
+        areas = [PackedArea(grid, len(names), 1, None, (code,), (), names) for grid, code in grids]
+        return PackedRange(tuple(areas), False, UNKNOWN_SPELLING)
+
+    def sums(values: Floats, blanks: Mask) -> list[Cell]:
+        """A period with rows, all of them blank, is blank. One with no rows had no sales."""
+        filled, rows = (
+            np.bincount(periods.owners, each, size) for each in (~blanks[table.rows], None)
+        )
+        totals = np.bincount(periods.owners, np.nan_to_num(values[table.rows]), size).tolist()
+        return [
+            total if n or not count else None
+            for total, n, count in zip(totals, filled, rows, strict=True)
+        ]
+
+    xs = zip(frame.predictors, frame.rows.strips, frame.rows.x.T, frame.x_blanks, strict=True)
+    control_names = header_names(controls, frame.rows.header)
+    return Summed(
+        as_range(
+            [(frame.y_name, sums(frame.y, frame.outcome.blanks), frame.y_strip.number_format)]
+        ),
+        as_range(
+            [(p.name, sums(values, blanks), strip.number_format) for p, strip, values, blanks in xs]
+        ),
+        as_range([(periods.header, periods.days.tolist(), "yyyy-mm-dd")]),
+        as_range(
+            [
+                (name, _averages(strip, name, table, periods, options), strip.number_format)
+                for strip, name in zip(controls, control_names, strict=True)
+            ]
+        ),
+        table,
+        unit,
+        periods.days[~kept & (np.bincount(periods.owners, minlength=size) > 0)],
+    )
+
+
+def _averages(
+    strip: Strip, name: str, table: LongTable, periods: _Periods, options: Options
+) -> list[Cell]:
+    """Each period's mean or, of words, its commonest."""
+    start, size = table.dates.start, len(periods.days)
+    column = read_predictor(
+        strip, name, range(start, start + len(table.frame.y)), options, table.frame.passed_over
+    )
+    values = column.values[table.rows]
+    if options.blanks == "zero" and column.categories is None:
+        values = np.where(column.blanks[table.rows], 0.0, values)
+    is_known = ~np.isnan(values)
+    owners, values = periods.owners[is_known], values[is_known]
+    cells: list[Cell] = [None] * size
+    if column.categories is None:
+        counts, totals = np.bincount(owners, minlength=size), np.bincount(owners, values, size)
+        return [
+            total / count if count else None
+            for total, count in zip(totals.tolist(), counts.tolist(), strict=True)
+        ]
+    for (owner, code), _ in Counter(
+        zip(owners.tolist(), values.tolist(), strict=True)
+    ).most_common()[::-1]:
+        cells[owner] = column.categories[int(code)]
+    return cells
+
+
+def _periods(table: LongTable, unit: str) -> _Periods:
+    days = table.days
+    if unit == "week" and is_weekly(days) and not (np.ptp(weekdays(days))):
+        # The rows are weeks already, which keep their own dates and their header.
+        distinct, owners = np.unique(days, return_inverse=True)
+        return _Periods(table.dates.name or "Week", distinct, owners, np.ones(len(distinct), bool))
+    begun, ended = export_spans(days, 0 * table.groups, are_ends=False)
+    edges = _edges(begun.min(), ended.max(), unit)
+    firsts, stops, owners = edges[:-1], edges[1:], edges.searchsorted(begun, side="right") - 1
+    if (straddles := ended > stops[owners]).any():
+        raise RefusalError(
+            VALUE,
+            f"The row at {table.describe(int(straddles.argmax()))} spans more than one {unit}; "
+            "sum the rows into longer periods, or use rows by day.",
+        )
+    is_whole = np.ones(len(firsts), bool)
+    if (ended - begun).min() > 1:
+        is_whole = np.bincount(owners, minlength=len(firsts)) > 0
+    else:
+        distinct = np.unique(days)
+        is_whole[0] &= _may_be_quiet(np.arange(firsts[0], distinct[0]), distinct)
+        is_whole[-1] &= _may_be_quiet(np.arange(distinct[-1] + 1, stops[-1]), distinct)
+        for first, stop in export_holes(distinct, distinct + 1):
+            if not _may_be_quiet(np.arange(first, stop), distinct):
+                is_whole &= (stops <= first) | (firsts >= stop)
+    header = "Week starting" if unit == "week" else unit.capitalize()
+    return _Periods(header, firsts, owners, is_whole)
+
+
+def _edges(first: float, stop: float, unit: str) -> Floats:
+    """The first day of each period, and of the one after. Weeks start on Monday."""
+    ends = np.array([first, stop - 1])
+    if unit == "month":
+        low, high = as_dates(ends).astype("datetime64[M]")
+        return as_days(np.arange(low, high + 2))
+    step = 7 if unit == "week" else 1
+    low, high = ends - weekdays(ends) % step
+    return np.arange(low, high + 2 * step, step)
+
+
+def _may_be_quiet(missing: Floats, days: Floats) -> bool:
+    """Whether those days could lack a row just as others within the table's span do."""
+    usual = np.unique(weekdays(days))
+    open_days = np.count_nonzero(np.isin(weekdays(np.arange(days[0], days[-1] + 1)), usual))
+    lacking = np.count_nonzero(np.isin(weekdays(missing), usual))
+    return bool((1 - len(days) / open_days) ** lacking >= _PLAUSIBLE)

@@ -1,0 +1,90 @@
+"""Totals in a table with many rows for each date, which carry a date and a name like any other."""
+
+import numpy as np
+
+from sheetfit.cells.table.summaries.coincidence import Amounts, is_near
+from sheetfit.core.arrays import Floats, Indexes, Mask
+
+_FEWEST_PARTS = 7
+_UNLIKELY = 1e-3
+_MOST_DATES = 0.9
+
+
+def dated_totals(amounts: Floats, days: Floats, groups: Indexes) -> set[int]:
+    """`amounts` has 0 in rows that don't count, and `groups` numbers each row's channel from 0."""
+    whole = _totals_of_all_dates(amounts, groups)
+    amounts = amounts.copy()
+    amounts[whole] = 0.0
+    return {*whole.tolist(), *_totals_of_each_date(amounts, days, groups).tolist()}
+
+
+def _totals_of_all_dates(amounts: Floats, groups: Indexes) -> Indexes:
+    """Rows that add up the rest of their channel, or a run of rows just above or below them."""
+    counts = np.bincount(groups, amounts != 0).astype(float)
+    usual = abs(amounts).sum() / max(counts.sum(), 1)
+    sums = np.bincount(groups, amounts)
+    is_half = (amounts > 0.45 * sums[groups]) & (counts[groups] > _FEWEST_PARTS)
+    rows = (
+        np.flatnonzero((amounts > _FEWEST_PARTS * np.median(amounts[amounts != 0][::7])) | is_half)
+        if usual
+        else groups[:0]
+    )
+    if len(rows) == 0:
+        return rows
+    column, own = Amounts(amounts), amounts[rows]
+    rest, parts = sums[groups[rows]] - own, counts[groups[rows]] - 1
+    is_total = np.isfinite(column.chances(own, rest, parts)) & (parts >= _FEWEST_PARTS)
+
+    # Any large amount comes near to some run, so this match must be exact and reach a boundary.
+    rising = np.maximum.accumulate(column.running)
+    edges = np.concatenate([[0, len(amounts)], np.flatnonzero(np.diff(groups)) + 1, rows, rows + 1])
+    for anchor, sign in ((rows, -1), (rows + 1, 1)):
+        wanted = column.running[anchor] + sign * own
+        ends = rising.searchsorted(wanted - column.step / 2).clip(max=len(amounts))
+        is_exact = abs(column.running[ends] - wanted) <= column.step / 2
+        is_long = abs(column.running_counts[ends] - column.running_counts[anchor]) >= _FEWEST_PARTS
+        is_rare = len(rows) * column.step / usual < _UNLIKELY
+        is_total |= is_exact & is_long & is_rare & np.isin(ends, edges)
+    return rows.compress(is_total)
+
+
+def _totals_of_each_date(amounts: Floats, days: Floats, groups: Indexes) -> Indexes:
+    """A channel's largest rows, where on nearly every date they add up its others."""
+    rows = np.flatnonzero((amounts > 0) & ~np.isnan(days))
+    if len(rows) == 0:
+        return rows
+    own, entries = amounts[rows], entries_of(days[rows], groups[rows])
+    largest = np.zeros(entries.max() + 1)
+    np.maximum.at(largest, entries, own)
+    is_largest = own == largest[entries]
+    parts = np.where(is_largest, 0.0, own)
+    rest, counts = np.bincount(entries, parts), np.bincount(entries, ~is_largest)
+    adds_up: Mask = is_near(largest, rest) & (counts > 1)
+
+    owners = np.zeros(len(largest), np.intp)
+    owners[entries] = groups[rows]
+    found = np.zeros(len(largest), bool)
+    for group in np.unique(owners[adds_up]).tolist():
+        is_own = owners == group
+        matches = adds_up & is_own
+        # In a fixed split of 25, 25 and 50 the largest equals the rest, but is a campaign.
+        shares = np.bincount(entries, parts * parts)[matches] / rest[matches] ** 2
+        varies = len(np.unique(shares.round(3))) >= max(_FEWEST_PARTS, len(shares) // 50)
+        if varies and matches.sum() >= _MOST_DATES * np.count_nonzero(is_own & (counts > 0)):
+            found |= matches
+    return rows.compress(is_largest & found[entries])
+
+
+def entries_of(days: Floats, groups: Indexes) -> Indexes:
+    """A number for each pair of a channel and a date, from 0, in that order."""
+    ranks = _ranks(days.astype(np.intp))
+    return _ranks(groups * (ranks.max() + 1) + ranks)
+
+
+def _ranks(values: Indexes) -> Indexes:
+    """Each one's place among the distinct values; by counting, unless they lie far apart."""
+    values = values - values.min()
+    if values.max() > 4 * len(values):
+        return np.unique(values, return_inverse=True)[1]
+    ranks: Indexes = (np.bincount(values) > 0).cumsum()[values] - 1
+    return ranks

@@ -1,0 +1,234 @@
+"""Last rows whose numbers are the total, the mean or another statistic of all the rows above."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sheetfit.cells.table.summaries.coincidence import (
+    chance_of_grand_total,
+    chance_of_value,
+    is_near,
+)
+from sheetfit.cells.table.summaries.statistics import (
+    ORDER_STATISTICS,
+    SUM,
+    rounding_of,
+    statistics_above,
+    statistics_shown,
+)
+from sheetfit.cells.table.summaries.verdicts import LIKE_A_TOTAL, NONE, Summaries
+from sheetfit.core.arrays import Floats
+
+FOOTER_ROWS = 10
+_FEWEST_ROWS = 3
+# A row is left out if the chance of a coincidence is below the first, and refused below the other.
+_SURE, _DOUBTFUL = 1e-4, 1e-2
+_DOUBTFUL_IN_ONE_COLUMN = 1e-3
+# A total outgrows every row, which no other statistic does. So those count for this much less.
+_STATISTIC_DISCOUNT = 100
+# A row that repeats the largest or the smallest may be a tie, or have been entered twice.
+_LEAST_CHANCE_OF_A_COPY = 2e-6
+# A statistic must show in most of the first few columns.
+_COLUMNS_TRIED = 5
+_COMMON, _SAMPLE_ROWS = 4, 1000
+
+
+class _Match(NamedTuple):
+    chance: float
+    statistic: str
+
+
+_NO_MATCH = _Match(1.0, "")
+
+
+class _Foot:
+    """A column's last rows, and the statistics of all the rows above each of them."""
+
+    def __init__(self, column: Floats, first: int) -> None:
+        self.column, self._first, self._counts = column, first, dict[float, int]()
+
+    @cached_property
+    def _statistics(self) -> list[dict[str, float]]:
+        return list(statistics_above(self.column, self._first))
+
+    def above(self, stop: int) -> dict[str, float]:
+        return self._statistics[stop - self._first]
+
+    def shown(self, row: int, stop: int) -> list[str]:
+        return statistics_shown(self.column.item(row), self.above(stop))
+
+    def is_rare(self, row: int) -> bool:
+        """Zero, and a value that several rows have, are no sign of a statistic."""
+        value = self.column.item(row)
+        if value not in self._counts:
+            self._counts[value] = int(np.count_nonzero(self.column == value))
+        return value != 0 and self._counts[value] < _COMMON
+
+
+def total_on_top(columns: Sequence[Floats]) -> Summaries:
+    if len(columns[0]) <= _FEWEST_ROWS:
+        return NONE
+    sure, doubtful = _grand_total([c[:0:-1] for c in columns], [c.item(0) for c in columns])
+    return Summaries({0} if sure else set(), {0: LIKE_A_TOTAL} if doubtful else {})
+
+
+def find_footer(columns: Sequence[Floats]) -> Summaries:
+    """The first column is y. Gaps are NaN, and no row is all gaps."""
+    height = len(columns[0])
+    first = max(_FEWEST_ROWS, height - FOOTER_ROWS)
+    if height <= first:
+        return NONE
+    feet = [_Foot(column, first) for column in columns]
+    footers = {
+        stop: _each_once([_best_match(feet, stop, row) for row in range(stop, height)])
+        for stop in _possible_starts(feet, range(first, height))
+    }
+    if footers:
+        stop = min(reversed(footers), key=lambda stop: math.prod(m.chance for m in footers[stop]))
+        if (found := _judged(footers[stop], stop)).rows:
+            return found
+    sure, doubtful = _grand_total([c[:-1] for c in columns], [c.item(-1) for c in columns])
+    return Summaries(set(), {height - 1: LIKE_A_TOTAL} if sure or doubtful else {})
+
+
+def _possible_starts(feet: Sequence[_Foot], rows: range) -> Iterator[int]:
+    """Rows that show a statistic of all above them, or whose total stands below them."""
+    y, *xs = feet[:_COLUMNS_TRIED]
+    tail = y.column[rows.start :].tolist()
+    # A last few rows of common values, as most tables of counts have, show nothing.
+    last_rare = next((row for row in reversed(rows) if y.is_rare(row)), -1)
+    for row in range(rows.start, last_rare + 1):
+        shown = set(y.shown(row, row))
+        total = y.above(row).get(SUM, 0.0)
+        has_total = any(is_near(value, total) for value in tail[row - rows.start :])
+        if has_total or (
+            shown and (not xs or any(shown.intersection(x.shown(row, row)) for x in xs))
+        ):
+            yield row
+
+
+def _each_once(matches: list[_Match]) -> list[_Match]:
+    """A footer has one row for each statistic. Several that show the same one are a run of data."""
+    names = [match.statistic for match in matches]
+    kept = []
+    for place, match in enumerate(matches):
+        if match.statistic == SUM:
+            # A report may have two totals, of which the second says nothing new.
+            kept.append(_Match(1.0, SUM) if SUM in names[:place] else match)
+        else:
+            kept.append(match if names.count(match.statistic) == 1 else _NO_MATCH)
+    return kept
+
+
+def _judged(matches: Sequence[_Match], stop: int) -> Summaries:
+    """The rows of a footer speak for each other. Any among them that shows nothing is in doubt."""
+    shown = [place for place, match in enumerate(matches) if match.chance < 1]
+    if not shown:
+        return NONE
+    last = max(place for place, m in enumerate(matches) if m.chance < 1 or m.statistic == SUM)
+    footer, rows_after = matches[: last + 1], len(matches) - last - 1
+    are_totals = all(matches[place].statistic == SUM for place in shown)
+    chance = math.prod(match.chance for match in footer)
+    if rows_after or shown[0] > 0:
+        # It could have stood in any of several rows.
+        chance *= FOOTER_ROWS
+    if rows_after and (
+        2 * rows_after + _FEWEST_ROWS > stop or (len(shown) == 1 and not are_totals)
+    ):
+        return NONE
+    # A weak total is left to the test of each column by itself.
+    if chance >= (_SURE if rows_after or are_totals else _DOUBTFUL):
+        return NONE
+    sure, doubts = set(), {}
+    for row, (_, statistic) in enumerate(footer, stop):
+        if not statistic:
+            doubts[row] = "stands among totals"
+        elif chance < _SURE:
+            sure.add(row)
+        else:
+            doubts[row] = f"looks like the {statistic} of the rows above"
+    return Summaries(sure, doubts)
+
+
+def _best_match(feet: Sequence[_Foot], stop: int, row: int) -> _Match:
+    """The statistic of the rows above `stop` that this row is least likely to show by chance."""
+    best, tried = _NO_MATCH, feet[:_COLUMNS_TRIED]
+    for name in feet[0].shown(row, stop):
+        matching = feet if name == SUM else [f for f in tried if name in f.shown(row, stop)]
+        # In a single column, the largest value or a count is too often just another value.
+        is_lone_value = len(feet) == 1 and name in (*ORDER_STATISTICS, "count")
+        if 2 * len(matching) <= len(tried) or is_lone_value:
+            continue
+        bodies, values = [f.column[:stop] for f in matching], [f.column.item(row) for f in matching]
+        if name == SUM:
+            chance = math.prod(_total_chances(bodies, values))
+        elif not all(foot.is_rare(row) for foot in matching[:2]):
+            chance = 1.0
+        else:
+            chance = _statistic_chance(bodies, values, name)
+        if chance < best.chance or (not best.statistic and math.isfinite(chance)):
+            best = _Match(min(chance, 1.0), name)
+    return best
+
+
+def _statistic_chance(bodies: Sequence[Floats], values: Sequence[float], name: str) -> float:
+    is_order = name in ORDER_STATISTICS
+    y_chance, *x_chances = (
+        chance_of_value(
+            body[~np.isnan(body)],
+            value,
+            0.0 if is_order or name == "count" else rounding_of(value),
+            is_order,
+        )
+        for body, value in zip(bodies, values, strict=True)
+    )
+    y = bodies[0]
+    if np.nanmin(y) <= values[0] <= np.nanmax(y):
+        # Along a close fit, the middle or an end of y goes with that of x.
+        x_chances = [
+            min(c / _scatter(x, y), 1.0) for c, x in zip(x_chances, bodies[1:], strict=True)
+        ]
+    chance = y_chance * min(x_chances, default=1.0)
+    if is_order or np.all([b == v for b, v in zip(bodies, values, strict=True)], axis=0).any():
+        chance = max(chance, _chance_of_a_copy(np.array(bodies)))
+    return chance * _STATISTIC_DISCOUNT
+
+
+def _chance_of_a_copy(columns: Floats) -> float:
+    """That a row repeats the largest or the smallest. It is high if the rows are few or alike."""
+    height = columns.shape[1]
+    sample = columns[:, :: height // _SAMPLE_ROWS + 1]
+    repeats = 1 - np.unique(sample[:, sample.any(axis=0)], axis=1).shape[1] / sample.shape[1]
+    return max(_LEAST_CHANCE_OF_A_COPY, height**-4.0, repeats / height)
+
+
+def _scatter(x: Floats, y: Floats) -> float:
+    """The share of x's spread that y doesn't account for."""
+    both = ~np.isnan(x + y)
+    if np.count_nonzero(both) < _FEWEST_ROWS:
+        return 1.0
+    return math.sqrt(np.fmax(1 - np.corrcoef(x[both], y[both])[0, 1] ** 2, 1e-24))
+
+
+def _grand_total(bodies: Sequence[Floats], values: Sequence[float]) -> tuple[bool, bool]:
+    """Whether the values surely are the totals of those rows, or else whether they may be."""
+    y_chance, x_chance = _total_chances(bodies, values)
+    is_sure = y_chance * x_chance < _SURE
+    return is_sure, not is_sure and (y_chance < _DOUBTFUL_IN_ONE_COLUMN or x_chance < _SURE)
+
+
+def _total_chances(bodies: Sequence[Floats], values: Sequence[float]) -> tuple[float, float]:
+    """For y and for x. x columns often move together, so only the strongest of them counts."""
+    y_chance, *x_chances = (
+        chance_of_grand_total(body, value) if is_near(value, _sum(body)) else np.inf
+        for body, value in zip(bodies, values, strict=True)
+    )
+    return y_chance, min(x_chances, default=np.inf)
+
+
+def _sum(body: Floats) -> float:
+    total = float(np.add.reduce(body))
+    return float(np.nansum(body)) if math.isnan(total) else total

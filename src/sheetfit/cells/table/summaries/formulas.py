@@ -1,0 +1,81 @@
+"""Rows that the sheet's own formulas show to be summaries, whatever their values."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from sheetfit.cells.grid.aggregates import Aggregate
+from sheetfit.cells.grid.strips import Strip
+from sheetfit.core.arrays import Indexes, Mask
+
+# This many alike in a row were filled down, as a counter or a moving average is.
+_FILLED_DOWN = 3
+# A total still counts if it misses a row or two that were added at its edge.
+_MOST_OF_A_BLOCK = 0.8
+
+
+def summarised_rows(strips: Sequence[Strip], start: int, stop: int) -> set[int]:
+    """Counted from `start`."""
+    if not any(area.aggregates for strip in strips for area in strip.areas):
+        return set()
+    found = [list(_not_filled_down(strip.aggregates())) for strip in strips]
+    has_number = np.zeros((len(strips), stop), dtype=bool)
+    for mask, strip in zip(has_number, strips, strict=True):
+        mask[start : len(strip.numbers)] = np.isfinite(strip.numbers[start:stop])
+    counts = Counter(
+        each.position for own in found for each in own if start <= each.position < stop
+    )
+    is_data: Mask = np.logical_or.reduce(has_number)
+    is_data[list(counts)] = False
+
+    rows = set()
+    for aggregates, numbers in zip(found, has_number, strict=True):
+        edges = np.array([start - 1, *(each.position for each in aggregates), stop])
+        for each in aggregates:
+            if each.position not in counts:
+                continue
+            if each.span is None:
+                is_summary = is_data[: each.position].any() and not is_data[each.position :].any()
+            else:
+                fills_row = counts[each.position] >= max(has_number[:, each.position].sum(), 2)
+                is_summary = (
+                    not each.is_typical_value
+                    or fills_row
+                    or _stands_at_edge(each, edges, numbers & is_data, is_data)
+                )
+            if is_summary:
+                rows.add(each.position - start)
+    return rows
+
+
+def _not_filled_down(aggregates: Sequence[Aggregate]) -> Iterator[Aggregate]:
+    runs = groupby(enumerate(aggregates), lambda a: (a[1].position - a[0], a[1].function))
+    for _, numbered in runs:
+        run = [each for _, each in numbered]
+        # Each takes in the one beside it, unlike the totals of a few groups in a footer.
+        chained = [e for e in run if e.span and e.position in (e.span[0] - 1, e.span[1] + 1)]
+        if len(chained) < _FILLED_DOWN:
+            yield from run
+
+
+def _stands_at_edge(average: Aggregate, edges: Indexes, has_value: Mask, is_data: Mask) -> bool:
+    """Whether it takes in the block on one side of it, and no data follows on the other.
+
+    An average that fills a gap has data on both sides, or takes in only its neighbours.
+    """
+    assert average.span is not None
+    (low, high), position = average.span, average.position
+    step = 1 if high < position else -1
+    beyond = position + step
+    while beyond in edges[1:-1]:
+        beyond += step
+    if 0 <= beyond < len(is_data) and is_data[beyond]:
+        return False
+    if step == 1:
+        block = has_value[edges[edges < max(low, edges[0] + 1)].max() + 1 : position]
+    else:
+        block = has_value[position : edges[edges > min(high, edges[-1] - 1)].min()]
+    taken_in = has_value[max(low, 0) : max(high + 1, 0)]
+    return bool(taken_in.sum() >= max(_MOST_OF_A_BLOCK * block.sum(), 2))

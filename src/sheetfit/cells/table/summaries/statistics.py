@@ -1,0 +1,77 @@
+"""The figures that people put under a column of numbers."""
+
+import math
+from bisect import insort
+from collections.abc import Iterator
+
+import numpy as np
+
+from sheetfit.cells.table.summaries.coincidence import LOOSEST_MATCH, is_near
+from sheetfit.core.arrays import Floats
+
+SUM = "total"
+# Each of these is also the value of one of the rows.
+ORDER_STATISTICS = ("minimum", "maximum", "median")
+
+
+def statistics_above(column: Floats, first: int) -> Iterator[dict[str, float]]:
+    """By name, those of the rows above each row from `first` on. Gaps don't count."""
+    head, tail = column[:first], column[first:].tolist()
+    total = float(np.add.reduce(head))
+    if math.isnan(total):
+        head = head[~np.isnan(head)]
+        total = float(np.add.reduce(head))
+    count = len(head)
+    if count < 2:
+        yield from [{}] * len(tail)
+        return
+    ordered, centre = np.sort(head), total / count
+    deviations = head - centre
+    squares, low, high = float(deviations @ deviations), ordered.item(0), ordered.item(-1)
+    # The median can move no further than this from the middle.
+    below = max(count // 2 - len(tail) - 1, 0)
+    middle = ordered[below : count - below].tolist()
+    for value in tail:
+        mean = total / count
+        scatter = max(squares - count * (mean - centre) * (mean - centre), 0.0)
+        yield {
+            SUM: total,
+            "mean": mean,
+            "median": (middle[(count - 1) // 2 - below] + middle[count // 2 - below]) / 2,
+            "minimum": low,
+            "maximum": high,
+            "count": count,
+            "standard deviation": math.sqrt(scatter / (count - 1)),
+            "deviation of a population": math.sqrt(scatter / count),
+            "variance": scatter / (count - 1),
+        }
+        if not math.isnan(value):
+            total, count = total + value, count + 1
+            squares += (value - centre) * (value - centre)
+            low, high = min(low, value), max(high, value)
+            insort(middle, value)
+
+
+def rounding_of(value: float) -> float:
+    """How far a figure may be from the statistic that it shows: half of its last digit."""
+    digits, _, exponent = f"{value:.12g}".partition("e")
+    places = len(digits.partition(".")[2]) - int(exponent or 0)
+    return max(0.5 * 10.0 ** -max(places, 0), 1e-11 * abs(value))
+
+
+def statistics_shown(value: float, statistics: dict[str, float]) -> list[str]:
+    """The names of those that a cell's value could be."""
+    if math.isnan(value):
+        return []
+    # Rounding never moves a figure by more than 0.5, and a sum has a test of its own.
+    reach = 0.5 + LOOSEST_MATCH * abs(value)
+    near = [name for name, figure in statistics.items() if abs(figure - value) <= reach]
+    return [name for name in near if _is_shown(value, name, statistics[name])]
+
+
+def _is_shown(value: float, name: str, figure: float) -> bool:
+    if name == SUM:
+        return bool(is_near(value, figure))
+    if name in ("minimum", "maximum", "count"):
+        return math.isclose(value, figure, rel_tol=1e-12)
+    return abs(figure - value) <= rounding_of(value)
