@@ -79,7 +79,7 @@ def pivot(exports: Sequence[Export], periods: Cells, options: Options) -> Pivot:
     tables = without_repeats([export.table for export in exports], codes, options)
     repeats = sum(len(e.table.rows) - len(t.rows) for e, t in zip(exports, tables, strict=True))
     exports = [
-        replace(export, table=table)
+        export if table is export.table else replace(export, table=table)
         for export, table in zip(exports, tables, strict=True)
         if len(table.rows)
     ]

@@ -37,7 +37,7 @@ def are_ends(
     if offsets == {1} and weekday != _MONDAY:
         return True
     cannot_join = any(
-        is_weekly(e.table.days) and _week_offset(e, weekday) not in (0, 1) for e in telling
+        is_weekly(e.table.distinct_days) and _week_offset(e, weekday) not in (0, 1) for e in telling
     )
     if offsets == {0} or (not offsets and (weekday == _MONDAY or cannot_join)):
         return False
@@ -54,7 +54,7 @@ def export_has_ends(export: Export, first_days: Floats, periods_are_ends: bool) 
     """For a weekly export. Unless its header says, its weeks are taken to be the periods' own."""
     if (said := _header_says_end(export.table.dates)) is not None:
         return said
-    weekday = _usual_weekday(export.table.days)
+    weekday = _usual_weekday(export.table.distinct_days)
     ends_before_periods = (_usual_weekday(first_days) - weekday) % 7 == 1
     return ends_before_periods and (periods_are_ends or weekday != _MONDAY)
 
@@ -69,14 +69,14 @@ def _usual_weekday(days: Floats) -> int:
 
 
 def _is_dated_alike(export: Export, weekday: int) -> bool:
-    days = export.table.days
+    days = export.table.distinct_days
     is_unsaid = _header_says_end(export.table.dates) is None
     return is_unsaid and is_weekly(days) and _usual_weekday(days) == weekday
 
 
 def _week_offset(export: Export, weekday: int) -> int | None:
     """If it covers whole weeks: how many days after that weekday they start."""
-    days = export.table.days
+    days = export.table.distinct_days
     if is_weekly(days):
         return (_usual_weekday(days) + bool(_header_says_end(export.table.dates)) - weekday) % 7
     first, last = export.stated or (days.min(), days.max())

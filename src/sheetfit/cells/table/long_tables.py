@@ -1,6 +1,7 @@
 """A table with many rows for each date, such as an export or a list of orders."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -27,6 +28,10 @@ class LongTable:
     # Each row's place among `groups_seen`, or −1 for one with neither a group nor an amount.
     groups: Indexes
     groups_seen: Indexes
+
+    @cached_property
+    def distinct_days(self) -> Floats:
+        return np.unique(self.days)
 
     def describe(self, entry: int) -> str:
         return self.dates.describe(int(self.rows[entry]))
@@ -58,7 +63,6 @@ def read_long_table(selection: Selection, options: Options) -> LongTable:
             )
     rows = np.flatnonzero(is_row)
     amounts = np.where(frame.outcome.blanks, 0.0, frame.y)[rows]
-    _require_no_stray(dates, rows)
     if frame.group is None:
         groups, seen = np.zeros(len(rows), np.intp), np.zeros(min(len(rows), 1), np.intp)
     else:
@@ -67,12 +71,13 @@ def read_long_table(selection: Selection, options: Options) -> LongTable:
         counts = (codes > 0) | (amounts != 0)
         seen = np.bincount(codes[counts]).nonzero()[0]
         groups = np.where(counts, seen.searchsorted(np.arange(codes.max(initial=0) + 1))[codes], -1)
-    return LongTable(frame, dates, rows, dates.days[rows], amounts, groups, seen)
+    table = LongTable(frame, dates, rows, dates.days[rows], amounts, groups, seen)
+    _require_no_stray(dates, table.distinct_days)
+    return table
 
 
-def _require_no_stray(dates: Dates, rows: Indexes) -> None:
+def _require_no_stray(dates: Dates, distinct: Floats) -> None:
     """One mistyped year would make every period up to it seem covered."""
-    distinct = np.unique(dates.days[rows])
     gaps = np.diff(distinct)
     for end in (0, -1) if len(gaps) >= 7 else ():
         if gaps[end] > max(_STRAY_DAYS, 3 * np.sort(gaps)[-2]):

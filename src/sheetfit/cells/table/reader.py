@@ -110,7 +110,7 @@ class TableReader:
             empty[self._notes] = True
             if x.columns and options.blanks == "auto" and 2 * complete < np.count_nonzero(has_y):
                 require_few_blanks(x.strips, x.columns, has_y, start)
-            if not self._is_long:
+            if not self._is_long and (options.blank_y or 2 * np.count_nonzero(y.blanks) > complete):
                 values = self._with_blanks_settled(strip, y, empty)
                 used = ~np.isnan(values) & x.is_complete
 

@@ -3,6 +3,7 @@
 Each chance is a rough probability, or infinity where rounding can't explain the difference.
 """
 
+import math
 from functools import cached_property
 from typing import Any
 
@@ -29,6 +30,12 @@ def running_sums(column: Floats) -> Floats:
     return running
 
 
+def sum_of(column: Floats) -> float:
+    """Without its gaps."""
+    total = float(np.add.reduce(column))
+    return float(np.nansum(column)) if math.isnan(total) else total
+
+
 def zero_filled(column: Floats) -> Floats:
     gaps = np.isnan(column)
     return np.where(gaps, 0.0, column) if np.count_nonzero(gaps) else column
@@ -38,9 +45,31 @@ class Amounts:
     """A column with 0 for each gap, and how finely its values are told apart."""
 
     def __init__(self, column: Floats) -> None:
-        self.values = zero_filled(column)
-        self._sample = self.values[:: len(column) // _SAMPLE_ROWS + 1]
-        self.last_digit, self.step = resolution(self._sample)
+        self._column = column
+
+    @cached_property
+    def values(self) -> Floats:
+        return zero_filled(self._column)
+
+    @property
+    def last_digit(self) -> float:
+        return self._resolution[0]
+
+    @property
+    def step(self) -> float:
+        return self._resolution[1]
+
+    @property
+    def _sample(self) -> Floats:
+        return self.values[:: len(self.values) // _SAMPLE_ROWS + 1]
+
+    @cached_property
+    def _resolution(self) -> tuple[float, float]:
+        return resolution(self._sample)
+
+    @cached_property
+    def _size(self) -> float:
+        return float(abs(self.values).sum())
 
     @cached_property
     def running(self) -> Floats:
@@ -63,7 +92,7 @@ class Amounts:
     def chances(self, totals: Floats, sums: Floats, parts: Floats) -> Floats:
         """For each total, as the sum of that many values other than zero."""
         size, miss = abs(totals), abs(totals - sums)
-        rounding = self.last_digit * np.sqrt(parts) + 1e-13 * abs(self.values).sum()
+        rounding = self.last_digit * np.sqrt(parts) + 1e-13 * self._size
         matches = miss <= np.minimum(rounding, LOOSEST_MATCH * size)
         if not matches.any():
             return np.full(matches.shape, np.inf)

@@ -6,6 +6,7 @@ from sheetfit.cells.table.summaries.coincidence import Amounts, is_near
 from sheetfit.core.arrays import Floats, Indexes, Mask
 
 _FEWEST_PARTS = 7
+_OUTSIZED, _SAMPLE_ROWS = 14, 5000
 _UNLIKELY = 1e-3
 _MOST_DATES = 0.9
 
@@ -21,14 +22,12 @@ def dated_totals(amounts: Floats, days: Floats, groups: Indexes) -> set[int]:
 def _totals_of_all_dates(amounts: Floats, groups: Indexes) -> Indexes:
     """Rows that add up the rest of their channel, or a run of rows just above or below them."""
     counts = np.bincount(groups, amounts != 0).astype(float)
-    usual = abs(amounts).sum() / max(counts.sum(), 1)
-    sums = np.bincount(groups, amounts)
-    is_half = (amounts > 0.45 * sums[groups]) & (counts[groups] > _FEWEST_PARTS)
-    rows = (
-        np.flatnonzero((amounts > _FEWEST_PARTS * np.median(amounts[amounts != 0][::7])) | is_half)
-        if usual
-        else groups[:0]
+    sums, filled = np.bincount(groups, amounts), amounts[amounts != 0]
+    usual = (
+        float(np.median(abs(filled[:: len(filled) // _SAMPLE_ROWS + 1]))) if len(filled) else np.inf
     )
+    half = np.where(counts > _FEWEST_PARTS, 0.45 * sums, np.inf)
+    rows = np.flatnonzero(amounts > np.minimum(half, _OUTSIZED * usual)[groups])
     if len(rows) == 0:
         return rows
     column, own = Amounts(amounts), amounts[rows]

@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sheetfit.cells.table.summaries.coincidence import (
+    LOOSEST_MATCH,
     chance_of_grand_total,
     chance_of_value,
     is_near,
+    sum_of,
 )
 from sheetfit.cells.table.summaries.statistics import (
     ORDER_STATISTICS,
@@ -51,14 +53,11 @@ class _Foot:
         self.column, self._first, self._counts = column, first, dict[float, int]()
 
     @cached_property
-    def _statistics(self) -> list[dict[str, float]]:
+    def statistics(self) -> list[dict[str, float]]:
         return list(statistics_above(self.column, self._first))
 
-    def above(self, stop: int) -> dict[str, float]:
-        return self._statistics[stop - self._first]
-
     def shown(self, row: int, stop: int) -> list[str]:
-        return statistics_shown(self.column.item(row), self.above(stop))
+        return statistics_shown(self.column.item(row), self.statistics[stop - self._first])
 
     def is_rare(self, row: int) -> bool:
         """Zero, and a value that several rows have, are no sign of a statistic."""
@@ -68,14 +67,12 @@ class _Foot:
         return value != 0 and self._counts[value] < _COMMON
 
 
-def total_on_top(columns: Sequence[Floats]) -> Summaries:
-    if len(columns[0]) <= _FEWEST_ROWS:
-        return NONE
-    sure, doubtful = _grand_total([c[:0:-1] for c in columns], [c.item(0) for c in columns])
-    return Summaries({0} if sure else set(), {0: LIKE_A_TOTAL} if doubtful else {})
+def total_on_top(columns: Sequence[Floats], sums: Sequence[float]) -> Summaries:
+    """`sums` are those of the whole columns."""
+    return _total_at(0, columns, sums)
 
 
-def find_footer(columns: Sequence[Floats]) -> Summaries:
+def find_footer(columns: Sequence[Floats], sums: Sequence[float]) -> Summaries:
     """The first column is y. Gaps are NaN, and no row is all gaps."""
     height = len(columns[0])
     first = max(_FEWEST_ROWS, height - FOOTER_ROWS)
@@ -90,23 +87,22 @@ def find_footer(columns: Sequence[Floats]) -> Summaries:
         stop = min(reversed(footers), key=lambda stop: math.prod(m.chance for m in footers[stop]))
         if (found := _judged(footers[stop], stop)).rows:
             return found
-    sure, doubtful = _grand_total([c[:-1] for c in columns], [c.item(-1) for c in columns])
-    return Summaries(set(), {height - 1: LIKE_A_TOTAL} if sure or doubtful else {})
+    return _total_at(height - 1, columns, sums)
 
 
 def _possible_starts(feet: Sequence[_Foot], rows: range) -> Iterator[int]:
     """Rows that show a statistic of all above them, or whose total stands below them."""
     y, *xs = feet[:_COLUMNS_TRIED]
     tail = y.column[rows.start :].tolist()
-    # A last few rows of common values, as most tables of counts have, show nothing.
-    last_rare = next((row for row in reversed(rows) if y.is_rare(row)), -1)
-    for row in range(rows.start, last_rare + 1):
-        shown = set(y.shown(row, row))
-        total = y.above(row).get(SUM, 0.0)
-        has_total = any(is_near(value, total) for value in tail[row - rows.start :])
-        if has_total or (
-            shown and (not xs or any(shown.intersection(x.shown(row, row)) for x in xs))
-        ):
+    for offset, statistics in enumerate(y.statistics):
+        row, total = rows[offset], statistics.get(SUM, 0.0)
+        margin = LOOSEST_MATCH * abs(total)
+        has_total = [value for value in tail[offset:] if -margin < value - total < margin]
+        shown = statistics_shown(tail[offset], statistics)
+        # A last few rows of common values, as most tables of counts have, show nothing.
+        if not (has_total or shown) or not any(map(y.is_rare, rows[offset:])):
+            continue
+        if has_total or not xs or any(set(shown) & set(x.shown(row, row)) for x in xs):
             yield row
 
 
@@ -213,22 +209,22 @@ def _scatter(x: Floats, y: Floats) -> float:
     return math.sqrt(np.fmax(1 - np.corrcoef(x[both], y[both])[0, 1] ** 2, 1e-24))
 
 
-def _grand_total(bodies: Sequence[Floats], values: Sequence[float]) -> tuple[bool, bool]:
-    """Whether the values surely are the totals of those rows, or else whether they may be."""
-    y_chance, x_chance = _total_chances(bodies, values)
-    is_sure = y_chance * x_chance < _SURE
-    return is_sure, not is_sure and (y_chance < _DOUBTFUL_IN_ONE_COLUMN or x_chance < _SURE)
+def _total_at(row: int, columns: Sequence[Floats], sums: Sequence[float]) -> Summaries:
+    """Whether the first or the last row totals the others, in y and an x or in just one."""
+    values = [column.item(row) for column in columns]
+    if not any(is_near(value, whole - value) for value, whole in zip(values, sums, strict=True)):
+        return NONE
+    y_chance, x_chance = _total_chances([c[:-1] if row else c[:0:-1] for c in columns], values)
+    if y_chance * x_chance < _SURE:
+        return Summaries({row}, {})
+    is_doubtful = y_chance < _DOUBTFUL_IN_ONE_COLUMN or x_chance < _SURE
+    return Summaries(set(), {row: LIKE_A_TOTAL}) if is_doubtful else NONE
 
 
 def _total_chances(bodies: Sequence[Floats], values: Sequence[float]) -> tuple[float, float]:
     """For y and for x. x columns often move together, so only the strongest of them counts."""
     y_chance, *x_chances = (
-        chance_of_grand_total(body, value) if is_near(value, _sum(body)) else np.inf
+        chance_of_grand_total(body, value) if is_near(value, sum_of(body)) else np.inf
         for body, value in zip(bodies, values, strict=True)
     )
     return y_chance, min(x_chances, default=np.inf)
-
-
-def _sum(body: Floats) -> float:
-    total = float(np.add.reduce(body))
-    return float(np.nansum(body)) if math.isnan(total) else total

@@ -4,7 +4,6 @@ A label counts only with support from the row's numbers or its place, as "Campai
 a type of budget, and "Average" a rating.
 """
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -205,8 +204,8 @@ def _strays(table: Labelled) -> Indexes:
         cells = {row: cell for row, cell in cells.items() if row > blank and not is_blank(cell)}
         if blank < first or len(cells) > min(_ROWS_SET_APART, blank // 4):
             return np.empty(0, np.intp)
-    counts = Counter(strip.odd)
-    return np.array([row for row, c in cells.items() if _is_name(c) and counts[c] == 1], np.intp)
+    names = {row: cell for row, cell in cells.items() if _is_name(cell)}
+    return np.array([row for row, name in names.items() if strip.odd.count(name) == 1], np.intp)
 
 
 def _is_mostly_values(strip: Strip, start: int) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from sheetfit.cells.table.summaries.coincidence import sum_of
 from sheetfit.cells.table.summaries.footers import find_footer, total_on_top
 from sheetfit.cells.table.summaries.subtotals import find_subtotals
 from sheetfit.cells.table.summaries.verdicts import NONE, Summaries
@@ -23,7 +24,9 @@ def summaries_by_numbers(y: Floats, xs: Sequence[Floats], known: Sequence[int]) 
         rows = _filled_rows(columns, [*known, *found.rows])
         is_unbroken = len(rows) == 0 or rows[-1] - rows[0] < len(rows)
         kept = slice(rows[0], rows[-1] + 1) if is_unbroken and len(rows) else rows
-        finds = [each for each in _searches([c[kept] for c in columns]) if each.rows]
+        finds = [
+            each for each in _searches([c[kept] for c in columns]) if each.sure or each.doubtful
+        ]
         if not finds:
             break
         more = max(finds, key=lambda each: len(each.sure))
@@ -35,8 +38,9 @@ def _searches(columns: Sequence[Floats]) -> Iterator[Summaries]:
     last = len(columns[0]) - 1
     if last < 3:
         return
-    yield find_footer(columns)
-    yield total_on_top(columns)
+    sums = list(map(sum_of, columns))
+    yield find_footer(columns, sums)
+    yield total_on_top(columns, sums)
     guide = next((place for place, c in enumerate(columns) if np.fmin.reduce(c) >= 0), None)
     yield find_subtotals(columns, guide)
     above_their_groups = find_subtotals([column[::-1] for column in columns], guide)
@@ -52,7 +56,8 @@ def _filled_rows(columns: Sequence[Floats], others: list[int]) -> Indexes:
     has_y[others] = False
     is_filled = has_y.copy()
     gaps = np.flatnonzero(~has_y[: np.flatnonzero(has_y).max(initial=0)])
-    is_filled[gaps] = np.any([~np.isnan(column[gaps]) for column in columns], axis=0)
+    for column in columns[1:]:
+        is_filled[gaps] |= ~np.isnan(column[gaps])
     is_filled[others] = False
     return np.flatnonzero(is_filled)
 

@@ -63,10 +63,10 @@ def statistics_shown(value: float, statistics: dict[str, float]) -> list[str]:
     """The names of those that a cell's value could be."""
     if math.isnan(value):
         return []
-    # Rounding never moves a figure by more than 0.5, and a sum has a test of its own.
-    reach = 0.5 + LOOSEST_MATCH * abs(value)
-    near = [name for name, figure in statistics.items() if abs(figure - value) <= reach]
-    return [name for name in near if _is_shown(value, name, statistics[name])]
+    # The first test is quick, and spares the other nearly every time.
+    reach = LOOSEST_MATCH * abs(value) + rounding_of(value)
+    near = [name for name, figure in statistics.items() if -reach <= figure - value <= reach]
+    return [name for name in near if _is_shown(value, name, statistics[name])] if near else near
 
 
 def _is_shown(value: float, name: str, figure: float) -> bool:

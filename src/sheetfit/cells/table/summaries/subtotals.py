@@ -18,6 +18,8 @@ from sheetfit.core.arrays import Floats, Indexes, Mask
 _FEWEST_ROWS = 2
 # A match counts when the chance of a coincidence anywhere in the table is below this.
 _SURE = 1e-4
+# A match in one column that is as likely as this says nothing.
+_LIKELY = 0.1
 # Groups that make up less than most of the table must be this much surer, and a lone one longer.
 _MOST, _LONE_DISCOUNT, _FEWEST_ROWS_ALONE = 0.5, 1000, 3
 
@@ -28,36 +30,36 @@ def find_subtotals(columns: Sequence[Floats], guide: int | None) -> Summaries:
     Groups that follow one another are judged together, as a chain.
     """
     if guide is None:
-        starts, totals = _groups_from_the_top(zero_filled(np.array(columns)))
+        starts, totals = _groups_from_the_top(columns)
     else:
         starts, totals = _likely_groups(zero_filled(columns[guide]))
-    if len(totals) and guide is not None:
-        is_exact = np.isfinite(Amounts(columns[guide]).chances_of_groups(starts, totals))
-        starts, totals = starts[is_exact], totals[is_exact]
     if len(totals) == 0:
         return NONE
-    chain = np.concatenate([[True], starts[1:] != totals[:-1] + 1]).cumsum() - 1
-    is_chained = np.bincount(chain)[chain] > 1
-    if not (is_chained | (totals - starts >= _FEWEST_ROWS_ALONE)).any():
+    amounts = list(map(Amounts, columns))
+    if guide is not None:
+        starts, totals = _worth_judging(amounts[guide], starts, totals)
+    if len(totals) == 0:
         return NONE
+    chain, is_chained = _chains(starts, totals)
 
     def by_chain(each: Floats) -> Floats:
         # Kept above zero, or a mismatch in another column would give 0 × infinity.
         products: Floats = np.exp(np.bincount(chain, np.log(each)).clip(min=-300))[chain]
         return products
 
-    y, *xs = map(Amounts, columns)
+    y, *xs = amounts
     y_chance, x_chance = by_chain(y.chances_of_groups(starts, totals)), np.full(len(totals), np.inf)
     for x in xs:
-        each = x.chances_of_groups(starts, totals)
-        if np.isfinite(each).any():
+        misses = abs(x.values[totals] - (x.running[totals] - x.running[starts]))
+        if not np.bincount(chain, misses > LOOSEST_MATCH * abs(x.values[totals])).all():
+            each = x.chances_of_groups(starts, totals)
             discounted = np.minimum(each / independence(x.values, y.values), 1.0)
             x_chance = np.minimum(x_chance, by_chain(np.where(np.isinf(each), each, discounted)))
 
     # Any row could have begun a match.
     limit, chance = _SURE / len(y.values), y_chance * x_chance
     parts = y.running_counts[totals] - y.running_counts[starts]
-    may_stand_alone = (parts >= _FEWEST_ROWS_ALONE) & (np.maximum(y_chance, x_chance) < 0.1)
+    may_stand_alone = (parts >= _FEWEST_ROWS_ALONE) & (np.maximum(y_chance, x_chance) < _LIKELY)
     is_likely = (is_chained | may_stand_alone) & (chance < limit)
     # Subtotals run through their table. A menu's large portions only add up here and there.
     runs_through = np.sum((totals - starts + 1)[is_likely & is_chained]) >= _MOST * len(y.values)
@@ -73,6 +75,24 @@ def find_subtotals(columns: Sequence[Floats], guide: int | None) -> Summaries:
     return found.joined(_between_groups([y, *xs], starts[is_sure], totals[is_sure]))
 
 
+def _chains(starts: Indexes, totals: Indexes) -> tuple[Indexes, Mask]:
+    """The number of each group's chain, and whether that has other groups too."""
+    chain = np.concatenate([[True], starts[1:] != totals[:-1] + 1]).cumsum() - 1
+    return chain, np.bincount(chain)[chain] > 1
+
+
+def _worth_judging(guide: Amounts, starts: Indexes, totals: Indexes) -> tuple[Indexes, Indexes]:
+    """Without the groups that rounding can't make add up, or that chance easily does."""
+    chances = guide.chances_of_groups(starts, totals)
+    is_exact = np.isfinite(chances)
+    starts, totals, chances = starts[is_exact], totals[is_exact], chances[is_exact]
+    if len(totals) == 0:
+        return starts, totals
+    chain, _ = _chains(starts, totals)
+    is_unlikely = np.bincount(chain, np.log(chances))[chain] < np.log(_LIKELY)
+    return starts[is_unlikely], totals[is_unlikely]
+
+
 def _likely_groups(guide: Floats) -> tuple[Indexes, Indexes]:
     """The first row and the total of each group that comes near to adding up."""
     totals = (guide[2:] * (1 + LOOSEST_MATCH) > guide[:-2] + guide[1:-1]).nonzero()[0]
@@ -86,14 +106,16 @@ def _likely_groups(guide: Floats) -> tuple[Indexes, Indexes]:
     return running.searchsorted(running[nearest[matches]]), totals[matches]
 
 
-def _groups_from_the_top(columns: Floats) -> tuple[Indexes, Indexes]:
+def _groups_from_the_top(columns: Sequence[Floats]) -> tuple[Indexes, Indexes]:
     """As `_likely_groups`, for those that follow on from the first row, in y and in an x."""
-    starts, reach = [0], columns.shape[1]
+    starts, reach = [0], len(columns[0])
     while True:
-        rows = columns[:, starts[-1] : starts[-1] + reach]
-        near = _adds_up(rows[0]).nonzero()[0]
+        y, *xs = (column[starts[-1] : starts[-1] + reach] for column in columns)
+        near = _adds_up(zero_filled(y)).nonzero()[0]
         if len(near):
-            near = near[_adds_up(rows[1:, : near[-1] + _FEWEST_ROWS + 1])[:, near].any(axis=0)]
+            stop = near[-1] + _FEWEST_ROWS + 1
+            rows = zero_filled(np.array([x[:stop] for x in xs]).reshape(len(xs), stop))
+            near = near[_adds_up(rows)[:, near].any(axis=0)]
         if len(near) == 0:
             return np.array(starts[:-1], np.intp), np.array(starts[1:], np.intp) - 1
         size = int(near[0]) + _FEWEST_ROWS + 1
