@@ -11,8 +11,9 @@ from sheetfit.cells.ad_spend.week_ends import are_ends, export_has_ends
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.layouts import outcome_strip
 from sheetfit.cells.grid.packing import Cells
+from sheetfit.cells.grid.strips import Strip
 from sheetfit.cells.options import Options
-from sheetfit.cells.table.dates import is_date_text, read_dates
+from sheetfit.cells.table.dates import Dates, is_date_text, read_dates
 from sheetfit.cells.table.header import data_start, locate_names
 from sheetfit.cells.table.notes import note_rows
 from sheetfit.cells.table.repeats import without_repeats
@@ -59,12 +60,7 @@ class _Entries(NamedTuple):
 
 def pivot(exports: Sequence[Export], periods: Cells, options: Options) -> Pivot:
     require_one_currency(exports)
-    strip = outcome_strip(periods, "periods")
-    header = locate_names([strip])
-    header = None if header is None or is_date_text(strip.cell(header)) else header
-    start = data_start(header)
-    stop = max(start, extent([strip]))
-    dates = read_dates(strip, start, stop, note_rows([strip], range(start, stop)))
+    strip, header, dates = _read_periods(periods)
     dated = np.flatnonzero(~np.isnan(dates.days))
     if len(dated) < 2 or dates.are_numbered or any(e.table.dates.are_numbered for e in exports):
         raise RefusalError(
@@ -74,63 +70,82 @@ def pivot(exports: Sequence[Export], periods: Cells, options: Options) -> Pivot:
     calendar = dates.calendar(dated)
 
     names = categories_of(name for export in exports for name in export.channels)
-    # The spare last place is for rows of no channel.
-    codes = [np.append(category_codes(e.channels, names), -1).astype(np.intp) for e in exports]
+    given = sum(len(export.table.rows) for export in exports)
+    exports = _without_repeats(exports, names, options)
+    repeats = given - sum(len(export.table.rows) for export in exports)
+
+    has_ends = are_ends(dates, dated, calendar, exports, options.period)
+    firsts, stops = period_spans(dates.days[dated], calendar, has_ends)
+    parts = [_entries(e, names, export_has_ends(e, firsts, has_ends)) for e in exports]
+    sums = np.sum([_sums(part, firsts, stops, len(names)) for part in parts], axis=0)
+    sums[~_is_covered(parts, firsts, stops, options)] = np.nan
+
+    coverage = [_coverage(parts, channel, name) for channel, name in enumerate(names)]
+    is_absent = np.zeros((len(dates.days), len(names)), dtype=bool)
+    if options.exports != "complete":
+        for channel, (_, _, stated) in enumerate(coverage):
+            if stated:
+                sums[(firsts < stated[0]) | (stops > stated[1] + 1), channel] = np.nan
+            else:
+                is_absent[dated, channel] = _is_absent(*_spans(parts, channel), firsts, stops)
+
+    table = np.full(is_absent.shape, np.nan)
+    table[dated] = sums
+    is_absent &= ~np.isnan(table)
+    rows = Rows(table, header, [strip], strip)
+    return Pivot(rows, is_absent, coverage, has_ends, calendar.unit, repeats)
+
+
+def _read_periods(periods: Cells) -> tuple[Strip, int | None, Dates]:
+    strip = outcome_strip(periods, "periods")
+    header = locate_names([strip])
+    if header is not None and is_date_text(strip.cell(header)):
+        header = None
+    start = data_start(header)
+    stop = max(start, extent([strip]))
+    return strip, header, read_dates(strip, start, stop, note_rows([strip], range(start, stop)))
+
+
+def _channel_codes(export: Export, names: Sequence[str]) -> Indexes:
+    """The place in `names` of each of an export's channels, then -1 for rows of no channel."""
+    return np.append(category_codes(export.channels, names), -1).astype(np.intp)
+
+
+def _without_repeats(
+    exports: Sequence[Export], names: Sequence[str], options: Options
+) -> list[Export]:
+    codes = [_channel_codes(export, names) for export in exports]
     tables = without_repeats([export.table for export in exports], codes, options)
-    repeats = sum(len(e.table.rows) - len(t.rows) for e, t in zip(exports, tables, strict=True))
-    exports = [
+    return [
         export if table is export.table else replace(export, table=table)
         for export, table in zip(exports, tables, strict=True)
         if len(table.rows)
     ]
-    codes = [own for own, table in zip(codes, tables, strict=True) if len(table.rows)]
 
-    has_ends = are_ends(dates, dated, calendar, exports, options.period)
-    firsts, stops = period_spans(dates.days[dated], calendar, has_ends)
-    parts = [
-        _entries(export, own, export_has_ends(export, firsts, has_ends))
-        for export, own in zip(exports, codes, strict=True)
-    ]
-    sums = np.sum([_sums(part, firsts, stops, len(names)) for part in parts], axis=0)
-    sums[~_is_covered(parts, firsts, stops, options)] = np.nan
-    is_absent, coverage = np.zeros(sums.shape, dtype=bool), []
-    for channel, name in enumerate(names):
-        own = [part for part in parts if (part.channels == channel).any()]
-        begun, ended = (
-            np.concatenate([getattr(p, edge)[p.channels == channel] for p in own])
-            for edge in ("firsts", "stops")
-        )
-        spans = [part.export.stated for part in own if part.export.stated]
-        stated = (min(spans)[0], max(last for _, last in spans)) if len(spans) == len(own) else None
-        coverage.append(Coverage(name, (begun.min(), ended.max() - 1), stated))
-        if options.exports == "complete":
-            continue
-        if stated:
-            sums[(firsts < stated[0]) | (stops > stated[1] + 1), channel] = np.nan
-        else:
-            is_absent[:, channel] = _is_absent(begun, ended, firsts, stops) & ~np.isnan(
-                sums[:, channel]
-            )
 
-    table, absent = (
-        np.full((len(dates.days), len(names)), np.nan),
-        np.zeros((len(dates.days), len(names)), dtype=bool),
-    )
-    table[dated], absent[dated] = sums, is_absent
-    return Pivot(
-        Rows(table, header, [strip], strip), absent, coverage, has_ends, calendar.unit, repeats
+def _spans(parts: Sequence[_Entries], channel: int) -> tuple[Floats, Floats]:
+    """The first day and the stop of each of a channel's entries."""
+    return (
+        np.concatenate([part.firsts[part.channels == channel] for part in parts]),
+        np.concatenate([part.stops[part.channels == channel] for part in parts]),
     )
 
 
-def _entries(export: Export, codes: Indexes, has_ends: bool) -> _Entries:
+def _coverage(parts: Sequence[_Entries], channel: int, name: str) -> Coverage:
+    begun, ended = _spans(parts, channel)
+    own = [part.export.stated for part in parts if (part.channels == channel).any()]
+    spans = [span for span in own if span]
+    stated = (min(spans)[0], max(last for _, last in spans)) if len(spans) == len(own) else None
+    return Coverage(name, (begun.min(), ended.max() - 1), stated)
+
+
+def _entries(export: Export, names: Sequence[str], has_ends: bool) -> _Entries:
     table = export.table
     entries = entries_of(table.days, table.groups + 1)
     places = np.empty(entries.max() + 1, np.intp)
     places[entries[::-1]] = np.arange(len(entries))[::-1]
-    amounts, channels = (
-        np.bincount(entries, table.amounts).astype(float),
-        codes[table.groups[places]],
-    )
+    amounts = np.bincount(entries, table.amounts).astype(float)
+    channels = _channel_codes(export, names)[table.groups[places]]
     return _Entries(
         export, places, channels, amounts, *export_spans(table.days[places], channels, has_ends)
     )

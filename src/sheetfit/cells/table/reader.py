@@ -78,17 +78,14 @@ class TableReader:
             others.append(group)
         self._marked, longer = NONE, {}
         if options.totals != "keep":
-            longer = {
-                s: found
-                for s in (*fitted[len(outcomes) :], *times, *others)
-                if (found := longer_periods(s, rows))
-            }
-            self._marked = marked_summaries(
-                Marks(rows, fitted, time, others, self._is_long), longer
-            )
+            may_be_periods = (*fitted[len(outcomes) :], *times, *others)
+            longer = {s: found for s in may_be_periods if (found := longer_periods(s, rows))}
+            marks = Marks(rows, fitted, time, others, self._is_long)
+            self._marked = marked_summaries(marks, longer)
         self._passed_over = passed_over = sorted({*self._notes, *self._marked.rows})
 
         def unmixed(strip: Strip) -> Strip:
+            """Without any quarters or years among its months, so that it reads as dates."""
             return strip.without(np.add(longer[strip], start)) if strip in longer else strip
 
         self._x = read_x(list(map(unmixed, xs)), self._choice, rows, options, passed_over)
@@ -159,18 +156,16 @@ class TableReader:
         """The outcome's values, with 0 for a blank among the data if the options say so."""
         is_case = self._is_data() & self._x.is_complete
         filled = np.flatnonzero(is_case & ~np.isnan(y.values))
-        is_case[filled.max(initial=-1) + 1 :] = False
-        if self._x.columns:
-            is_case &= ~empty
         if self._time is not None:
             # The last rows of a sheet may be its earliest, and a series may start late.
             days = self._time.days
-            is_case = (
-                self._is_data()
-                & self._x.is_complete
-                & (days <= np.nanmax(days[filled], initial=-np.inf))
-            )
             is_case &= days >= np.nanmin(days[filled], initial=np.inf)
+            is_case &= days <= np.nanmax(days[filled], initial=-np.inf)
+        else:
+            # Rows after the last outcome are a plan to predict from.
+            is_case[filled.max(initial=-1) + 1 :] = False
+            if self._x.columns:
+                is_case &= ~empty
         if self._options.blank_y is None:
             require_few_blank_outcomes(strip, y, self.rows.start, is_case)
         return (
