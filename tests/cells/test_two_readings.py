@@ -215,3 +215,27 @@ def test_years_and_quarters_among_their_months_are_left_out():
     )
     changing = ["Q3 2023", "Q4 2023", *months.strftime("%b %Y")]
     assert "mix months with quarters" in slope(y[1:], changing).reason
+
+
+@pytest.mark.parametrize("pattern", ["%y%m", "%Y.%m"])
+def test_short_codes_under_the_header_month(pattern):
+    x = column("Month", *map(float, MONTHS.strftime(pattern)))
+    assert "dates=yyyymm" in evaluate("LR_SLOPE", column("Sales", *SALES), x).reason
+    assert evaluate("LR_SLOPE", column("Sales", *SALES), x, "dates=yyyymm") == PER_DAY
+
+
+@pytest.mark.parametrize("first", ["2024-11-04", "2024-12-30"])
+@pytest.mark.parametrize(
+    ("name", "pattern", "option"),
+    [("Week", "%G-%V", None), ("X", "%G-%V", "dates=yyyyww"), ("X", "%G-W%V", "dates=yyyyww")],
+)
+def test_weeks_as_text(first, name, pattern, option):
+    mondays = pd.date_range(first, periods=12, freq="7D")
+    x = column(name, *mondays.strftime(pattern))
+    expected = least_squares_slope(serials(mondays), SALES)
+    assert evaluate("LR_SLOPE", column("Sales", *SALES), x, option) == expected
+
+
+def test_a_b_among_far_larger_numbers_is_no_flag():
+    assert '"1.25 b"' in slope([1, 2, 3], [9e8, "1.25 b", 7e8]).reason
+    assert slope([60, 72, 81], [60, "72 b", 81]) == pytest.approx(1)

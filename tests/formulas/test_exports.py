@@ -176,3 +176,45 @@ def test_a_short_export_is_doubted_but_a_real_stop_is_not(weeks, words):
     )
     assert "export" not in short.roi("exports=complete")["Search"]["Verdict"]
     assert shop_without(weeks, were_ads_off=True).roi()["Search"]["Verdict"].startswith("Clear")
+
+
+def test_a_summary_row_that_includes_deleted_campaigns_is_doubted():
+    rows = [[DAYS[0], "Meta", 1.04 * META_TOTAL], *META, *SEARCH]
+    assert "row 2, column 1 of amounts looks like a total" in pivot(rows).reason
+    assert_clean(pivot(rows, options="totals=skip"))
+
+
+@pytest.mark.parametrize("changed", [1, 6, 30])
+def test_an_overlap_whose_amounts_were_corrected_keeps_the_later(changed):
+    old = [[day, name, cost - 0.37] for day, name, cost in META[90 - changed : 90]]
+    rows = [*META[: 90 - changed], *old, *META[60:], *SEARCH]
+    assert "there twice" in pivot(rows).reason
+    assert_clean(pivot(rows, options="repeats=skip"))
+
+
+def test_an_unfinished_day_is_dropped_though_its_download_was_pasted_last():
+    unfinished = [[day, name, round(cost / 3, 2)] for day, name, cost in META[88:90]]
+    assert_clean(pivot([*META[60:], *META[:88], *unfinished, *SEARCH], options="repeats=skip"))
+
+
+def test_two_campaigns_that_each_spend_about_their_budget_are_real():
+    costs = np.random.default_rng(1).normal(50, 0.4, (2, 70)).round(2)
+    rows = [[d, "Meta", c] for own in costs.tolist() for d, c in zip(DAYS, own, strict=True)]
+    assert_allclose(np.ravel(pivot(rows)[1:]), costs.sum(axis=0).reshape(10, 7).sum(axis=1))
+
+
+def test_a_daily_total_of_parts_that_are_nearly_equal():
+    parts = np.random.default_rng(2).normal(1000, 10, (70, 4)).round(2)
+    rows = [
+        [day, "TV", cost]
+        for day, costs in zip(DAYS, parts.tolist(), strict=True)
+        for cost in (*costs, round(sum(costs), 2))
+    ]
+    assert_allclose(np.ravel(pivot(rows)[1:]), parts.reshape(10, 28).sum(axis=1))
+
+
+def test_a_weekly_export_of_sundays_that_may_start_their_weeks_is_refused():
+    sundays = [DAYS[0] - 1, *DAYS[6::7]]
+    rows = [[day, "Meta", 100.5 + number**2] for number, day in enumerate(sundays)]
+    assert "may start its week or end it" in pivot(rows, date_name="Week").reason
+    assert pivot(rows, date_name="Week ending")[1:] == [row[2:] for row in rows[1:]]

@@ -92,3 +92,32 @@ def test_a_subtotal_is_known_by_the_name_of_its_group_or_by_its_average(fit):
 def test_part_of_a_long_name_suggests_it(fit):
     text = "\n".join(["Shop,Spend,Net revenue after refunds (USD)", *ROWS])
     assert 'did you mean "Net revenue after refunds (USD)"' in fit(text, "--y", "Revenue")
+
+
+@pytest.mark.parametrize("between", [["", "2025", HEADER], ["Shop,TV,Units"]])
+def test_a_year_as_a_title_or_new_names_start_a_table(fit, between):
+    text = "\n".join([HEADER, *ROWS, *between, *ROWS[:5]])
+    assert "Another table" in fit(text)
+    assert slope(fit(text, "--table", 1)) == CLEAN
+
+
+def test_a_total_and_an_average_on_top_need_no_labels(fit):
+    top = [f",{sum(SPEND)},{sum(SALES)}", f",{sum(SPEND) / 12:.2f},{sum(SALES) / 12:.2f}"]
+    for rows in (top, top[::-1]):
+        assert slope(fit("\n".join([HEADER, *rows, *ROWS]))) == CLEAN
+
+
+@pytest.mark.parametrize("name", ["Budget", "Target", "All shops"])
+def test_a_last_row_that_may_be_no_shop_is_doubted_if_its_numbers_are_odd(fit, name):
+    assert f'labelled "{name}"' in fit("\n".join([HEADER, *ROWS, f"{name},19000,90000"]))
+    assert fit("\n".join([HEADER, *ROWS, f"{name},1900,7000"]))["observations"] == 13
+
+
+def test_a_year_with_a_letter_is_a_header(fit):
+    result = fit("\n".join(["Shop,2023,2024E", *ROWS]), "--y", "2024E", "--x", "2023")
+    assert slope(result) == CLEAN
+
+
+def test_utf_8_that_is_full_of_currency_signs(fit):
+    rows = [f"€{x:.2f},€{y:.2f}" for x, y in zip(SPEND, SALES, strict=True)] * 40
+    assert slope(fit("\n".join(["Spend,Sales", *rows]))) == CLEAN

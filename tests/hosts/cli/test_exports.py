@@ -182,3 +182,52 @@ def test_per_counts_a_quiet_day_as_zero_and_keeps_weeks_that_are_given(command):
     )
     assert "spans more than one month" in command("forecast", weeks, *common, "month")
     assert "--per" in command("forecast", weeks, *common[:-1])
+
+
+@pytest.mark.parametrize("has_titles", [False, True])
+def test_weeks_between_two_downloads_are_unknown(roi, has_titles):
+    titles = ['"December 30, 2024 - June 1, 2025"', '"June 30, 2025 - December 27, 2026"']
+    parts = [r for r in META_ROWS if r < "2025-06-02"], [r for r in META_ROWS if r > "2025-06-30"]
+    first, second = (
+        saved(f"{number}.csv", *[title][:has_titles], META_HEADER, *rows)
+        for number, (title, rows) in enumerate(zip(titles, parts, strict=True))
+    )
+    result = roi(*WEEKS, *exports(Meta=first), "--export", f"Meta={second}")
+    assert (result["observations"], result["rows_left_out"]) == (100, 4)
+    assert "no export has 2025-06-02 to 2025-06-29" in " ".join(result["notes"])
+
+
+@pytest.mark.parametrize("is_one_file", [False, True])
+def test_an_overlap_is_known_by_its_campaigns_whatever_its_amounts(roi, is_one_file):
+    old = [
+        row if row < "2026" else ",".join([*row.split(",")[:4], f"{n}.17", "100"])
+        for n, row in enumerate(META_ROWS)
+        if row < "2026-01-03"
+    ]
+    new = [row for row in META_ROWS if row >= "2026"]
+    files = [[*old, *new]] if is_one_file else [new, old]
+    names = [saved(f"{n}.csv", META_HEADER, *rows) for n, rows in enumerate(files)]
+    arguments = (*WEEKS, *exports(Meta=None), *(f"--export=Meta={name}" for name in names))
+    assert "there twice" in roi(*arguments)
+    assert spends(roi(*arguments, "--options", "repeats=skip")) == pytest.approx(SPENDS, abs=0.005)
+
+
+def test_two_accounts_with_their_own_campaigns_add_up(roi):
+    name = META_ROWS[0].split(",")[2]
+    one = saved("one.csv", META_HEADER, *(row for row in META_ROWS if name in row))
+    two = saved("two.csv", META_HEADER, *(row for row in META_ROWS if name not in row))
+    result = roi(*WEEKS, *exports(Meta=one), "--export", f"Meta={two}")
+    assert spends(result) == pytest.approx(SPENDS, abs=0.005)
+
+
+@pytest.mark.parametrize("columns", [["Day", "Sales"], ["Day", "Sales", "Order"]])
+def test_orders_at_a_few_prices_are_no_repeats(command, columns):
+    random = np.random.default_rng(0)
+    days = pd.date_range("2025-01-06", periods=364).repeat(random.poisson(4, 364) + 1)
+    orders = pd.DataFrame({"Day": days, "Sales": random.choice([9.99, 19.99, 49.99], len(days))})
+    orders["Order"] = orders.index + 1001
+    weeks = orders.groupby(orders.Day.dt.to_period("W").dt.start_time).Sales.sum()
+    common = ("--y", "Sales", "--dates", "Day", "--periods", 1)
+    summed = command("forecast", orders[columns].to_csv(index=False), *common, "--per", "week")
+    expected = command("forecast", weeks.to_csv(), *common)
+    assert summed["forecast"][0]["forecast"] == pytest.approx(expected["forecast"][0]["forecast"])

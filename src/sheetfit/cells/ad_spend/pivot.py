@@ -1,6 +1,6 @@
 """Exports summed into a column for each channel, and a row for each of the outcome's periods."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -32,6 +32,8 @@ class Coverage(NamedTuple):
     # The first and last day of its rows, and of what its export says that it covers.
     dated: tuple[float, float]
     stated: tuple[float, float] | None
+    # Those of each stretch that falls between two of its downloads.
+    gaps: list[tuple[float, float]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +85,9 @@ def pivot(exports: Sequence[Export], periods: Cells, options: Options) -> Pivot:
     coverage = [_coverage(parts, channel, name) for channel, name in enumerate(names)]
     is_absent = np.zeros((len(dates.days), len(names)), dtype=bool)
     if options.exports != "complete":
-        for channel, (_, _, stated) in enumerate(coverage):
+        for channel, (_, _, stated, gaps) in enumerate(coverage):
+            for first, last in gaps:
+                sums[(stops > first) & (firsts <= last), channel] = np.nan
             if stated:
                 sums[(firsts < stated[0]) | (stops > stated[1] + 1), channel] = np.nan
             else:
@@ -132,11 +136,32 @@ def _spans(parts: Sequence[_Entries], channel: int) -> tuple[Floats, Floats]:
 
 
 def _coverage(parts: Sequence[_Entries], channel: int, name: str) -> Coverage:
-    begun, ended = _spans(parts, channel)
-    own = [part.export.stated for part in parts if (part.channels == channel).any()]
-    spans = [span for span in own if span]
+    own = [part for part in parts if (part.channels == channel).any()]
+    begun, ended = _spans(own, channel)
+    spans = [part.export.stated for part in own if part.export.stated]
     stated = (min(spans)[0], max(last for _, last in spans)) if len(spans) == len(own) else None
-    return Coverage(name, (begun.min(), ended.max() - 1), stated)
+    gaps = list(_gaps_between(own, channel)) if len(own) > 1 else []
+    return Coverage(name, (begun.min(), ended.max() - 1), stated, gaps)
+
+
+def _gaps_between(parts: Sequence[_Entries], channel: int) -> Iterator[tuple[float, float]]:
+    """Where downloads state no span, a gap must outlast every pause within them."""
+    reaches, pause = [], 0.0
+    for part in parts:
+        begun, ended = _spans([part], channel)
+        reaches.append(part.export.stated or (begun.min(), ended.max() - 1))
+        if not part.export.stated:
+            pause = max(pause, _longest_pause(begun, ended))
+    reached = min(reaches)[1]
+    for first, last in sorted(reaches):
+        if first - reached - 1 > pause:
+            yield reached + 1, first - 1
+        reached = max(reached, last)
+
+
+def _longest_pause(begun: Floats, ended: Floats) -> float:
+    order = begun.argsort()
+    return float((begun[order][1:] - ended[order][:-1]).max(initial=_LONG_WEEKEND))
 
 
 def _entries(export: Export, names: Sequence[str], has_ends: bool) -> _Entries:
@@ -183,8 +208,7 @@ def _is_covered(parts: Sequence[_Entries], firsts: Floats, stops: Floats, option
 
 def _is_absent(begun: Floats, ended: Floats, firsts: Floats, stops: Floats) -> Mask:
     """`begun` and `ended` are of one channel's rows, and the others of the periods."""
-    order = begun.argsort()
-    pause = max((begun[order][1:] - ended[order][:-1]).max(initial=0), _LONG_WEEKEND)
+    pause = _longest_pause(begun, ended)
     starts_late, stops_early = begun.min() - firsts[0] > pause, stops[-1] - ended.max() > pause
     is_absent: Mask = (starts_late & (stops <= begun.min())) | (
         stops_early & (firsts >= ended.max())

@@ -51,12 +51,22 @@ def are_ends(
 
 
 def export_has_ends(export: Export, first_days: Floats, periods_are_ends: bool) -> bool:
-    """For a weekly export. Unless its header says, its weeks are taken to be the periods' own."""
+    """For a weekly export: by its header, or by a span that shows its weeks to be the periods'."""
     if (said := _header_says_end(export.table.dates)) is not None:
         return said
-    weekday = _usual_weekday(export.table.distinct_days)
-    ends_before_periods = (_usual_weekday(first_days) - weekday) % 7 == 1
-    return ends_before_periods and (periods_are_ends or weekday != _MONDAY)
+    days = export.table.distinct_days
+    weekday = _usual_weekday(days)
+    ends_before_periods = is_weekly(days) and (_usual_weekday(first_days) - weekday) % 7 == 1
+    if not ends_before_periods or periods_are_ends or weekday == _MONDAY:
+        return ends_before_periods and periods_are_ends
+    first, last = export.stated or (first_days[0], first_days[-1] + 6)
+    if (days[0], days[-1]) == (first + 6, last):
+        return True
+    raise RefusalError(
+        VALUE,
+        f"The export's date at {export.table.describe(0)} may start its week or end it; head its "
+        'dates "Week ending" if they end their weeks, or else export by day.',
+    )
 
 
 def _header_says_end(dates: Dates) -> bool | None:

@@ -10,7 +10,7 @@ from sheetfit.cells.grid.ranges import Place, column_number
 _NEVER_TYPICAL = re.compile(r"SUM\w*|COUNT\w*|STDEV[.\w]*|VAR[.\w]*|SUBTOTAL|AGGREGATE|ROWS")
 _TYPICAL = (
     r"AVERAGE\w*|MEDIAN|(?:MIN|MAX)(?:A|IFS)?|(?:GEO|HAR|TRIM)MEAN"
-    r"|(?:MODE|QUARTILE|PERCENTILE)[.\w]*"
+    r"|LARGE|SMALL|(?:MODE|QUARTILE|PERCENTILE)[.\w]*"
 )
 # With its arguments, which may hold two more levels of brackets.
 _CALL = re.compile(
@@ -18,8 +18,12 @@ _CALL = re.compile(
     r"\((?P<arguments>(?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)"
 )
 _CELL = r"([A-Z]{1,3})(\d+)"
-_REFERENCE = re.compile(rf"(?<![\w.!:\]]){_CELL}(?::{_CELL}|(#|:INDEX|:OFFSET))?(?![\w!(\[])")
+_OPEN_END = "#|:INDEX|:OFFSET"
+_REFERENCE = re.compile(
+    rf"(?<![\w.!:\]]){_CELL}(?:(?::{_CELL})?(?![\w!(\[]|{_OPEN_END})|({_OPEN_END}))"
+)
 _ADDITION = re.compile(rf"=\+?{_CELL}(?:\+{_CELL})+")
+_CHANGE = re.compile(rf"=\+?(?:{_CELL}/{_CELL}-1|{_CELL}-{_CELL}|\({_CELL}-{_CELL}\)/{_CELL})")
 _TABLE_COLUMN = re.compile(r"(?:\d+[,;]){0,2}(?P<table>[\w.]*)\[[^@#\[\]]+\]")
 _SPILL = re.compile(rf"ANCHORARRAY\(({_CELL})\)")
 _NOISE = re.compile(r'"[^"]*"|_XLFN\.|[$ ]')
@@ -64,6 +68,10 @@ def _plain(text: str) -> str:
 def _aggregates(formula: str, row: int, column: int, corner: Place) -> Iterator[Aggregate]:
     if _ADDITION.fullmatch(formula):
         formula = f"=SUM({formula[1:]})"
+    elif _CHANGE.fullmatch(formula):
+        # It takes in the rows between its two cells, and is judged as a range's spread would be.
+        ends = re.findall(r"[A-Z]+\d+", formula)
+        formula = f"=MAX({','.join(ends)})"
     calls = list(_CALL.finditer(formula))
     if not calls or _OFFSET_CALL.search(_CALL.sub("§", formula)):
         return

@@ -1,5 +1,6 @@
 """Where one table ends and another begins below it."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from sheetfit.cells.table.header import count_names
 from sheetfit.cells.text.kinds import is_label, is_value, name_of
 
 _MOST_ROWS = 200
+_YEAR = re.compile(r"(19|20)\d\d")
 
 
 class Break(NamedTuple):
@@ -35,12 +37,17 @@ def find_breaks(
     for top, bottom in _stretches_without_numbers(guide, start):
         between: list[Sequence[Cell]] = []
         for index, row in enumerate(rows_in(top, min(bottom + 1, top + _MOST_ROWS)), top):
-            if not any(map(is_value, row)):
+            if not any(map(is_value, row)) or _is_year_alone(row):
                 between.append(row)
                 continue
             if between and (found := _break(between, index, row, names, titles)):
                 yield found
             between = []
+
+
+def _is_year_alone(row: Sequence[Cell]) -> bool:
+    """As a title above a year's table is."""
+    return sum(not is_blank(cell) for cell in row) == 1 and bool(_YEAR.fullmatch(name_of(row[0])))
 
 
 def _stretches_without_numbers(guide: Strip, start: int) -> Iterator[tuple[int, int]]:
@@ -76,10 +83,14 @@ def _break(
     if own == list(names):
         # A report repeats its header, and its title, on each page.
         has_title = any(not is_blank(cell) for row in above for cell in row)
-        is_new = any(is_label(cell) and cell not in titles for row in above for cell in row)
+        is_new = any(
+            (is_label(cell) or _is_year_alone(row)) and not is_blank(cell) and cell not in titles
+            for row in above
+            for cell in row
+        )
         is_break = is_new or (not has_title and len(above) > 1)
     else:
-        is_break = len(between) > 1 or len(set(filter(None, own)) & set(names)) > 1
+        is_break = len(between) > 1 or not set(filter(None, own)).isdisjoint(names)
     if not is_break:
         return None
     top = index - len(between)

@@ -9,6 +9,7 @@ import numpy as np
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.strips import Strip
 from sheetfit.cells.table.period_headers import YEARS
+from sheetfit.cells.text.date_text import SAYS_WEEK
 from sheetfit.core.arrays import Floats
 from sheetfit.core.calendar import DAYS_TO_1904, EPOCH
 
@@ -16,7 +17,7 @@ YEAR, QUARTER, MONTH, WEEK, DAY = "yyyy", "yyyyq", "yyyymm", "yyyyww", "yyyymmdd
 # What a year is multiplied by.
 _SCALES = {YEAR: 1, QUARTER: 10, MONTH: 100, WEEK: 100, DAY: 10_000}
 _UNITS = {QUARTER: "quarter", MONTH: "month", WEEK: "week", DAY: "day"}
-_SAYS_WEEK = re.compile(r"week|\bwk\b", re.IGNORECASE)
+_NAMES_A_CODE = re.compile(r"(year\W?|fiscal )?(month|week|wk)|yymm|yyww", re.IGNORECASE)
 _FEWEST_CODES = 4
 
 
@@ -32,7 +33,7 @@ def code_of(numbers: Floats, name: str, told: str | None) -> str | None:
         # The serials of the 1950s are as large.
         return QUARTER if low + 4 < high and np.isin(numbers % 10, (1, 2, 3, 4)).all() else None
     is_weekly = WEEK in fitting and (
-        _SAYS_WEEK.search(name) or len(np.unique(numbers[numbers % 100 > 12])) > 1
+        SAYS_WEEK.search(name) or len(np.unique(numbers[numbers % 100 > 12])) > 1
     )
     return WEEK if is_weekly else fitting[0]
 
@@ -52,7 +53,7 @@ def with_codes_read(strip: Strip, start: int, name: str, told: str | None) -> St
     if code == told:
         return as_dates(strip, start, code)
     rows = np.flatnonzero(np.isfinite(strip.numbers[start:])) + start
-    stretches = strip.numbers[rows] // (100 if code == DAY else _SCALES[code])
+    stretches = _in_full(strip.numbers[rows]) // (100 if code == DAY else _SCALES[code])
     # Within one year, or one month of days, the codes count their periods evenly.
     if np.ptp(stretches) > 0:
         raise _uneven(strip, int(rows[(stretches != stretches[0]).argmax()]), code)
@@ -79,16 +80,25 @@ def new_codes_read(new: Strip, known: Strip, starts: tuple[int, int], told: str 
 def as_dates(strip: Strip, start: int, code: str) -> Strip:
     serials = strip.numbers.copy()
     rows = np.flatnonzero(np.isfinite(serials[start:])) + start
-    serials[rows] = coded_days(serials[rows], code) - DAYS_TO_1904 * strip.date1904
+    serials[rows] = coded_days(_in_full(serials[rows]), code) - DAYS_TO_1904 * strip.date1904
     if (is_no_date := np.isinf(serials[rows])).any():
         place = strip.describe(int(rows[is_no_date.argmax()]))
         raise RefusalError(VALUE, f"The cell at {place} is no date of the form {code}; correct it.")
     return strip.as_dates(serials)
 
 
+def _in_full(codes: Floats) -> Floats:
+    """2501 and 2025.01 as 202501."""
+    with np.errstate(invalid="ignore"):
+        full = np.where(codes % 1 > 0, (100 * codes).round(6), codes + 200_000)
+    return np.where((codes > 1000) & (codes < 10_000), full, codes)
+
+
 def _code_in(strip: Strip, start: int, name: str, told: str | None) -> str | None:
     """Amounts are seldom all valid dates, and then they don't fill most of their span."""
     numbers = strip.numbers[start:]
+    if _NAMES_A_CODE.fullmatch(name):
+        numbers = _in_full(numbers)
     first = numbers.item(0) if len(numbers) else 0.0
     if first < 10 * YEARS[0] or first % 1 > 0 or strip.reading.are_dates:
         return None
@@ -111,8 +121,8 @@ def _uneven(strip: Strip, index: int, code: str) -> RefusalError:
     unit = _UNITS[code]
     return RefusalError(
         VALUE,
-        f"The cell at {strip.describe(index)} holds {strip.numbers[index]:.0f}, which looks like a "
-        f"{unit}, and such numbers jump between one {'month' if code == DAY else 'year'} and the "
+        f"The cell at {strip.describe(index)} holds {strip.numbers[index]:.10g}, which looks like "
+        f"a {unit}, and such numbers jump between one {'month' if code == DAY else 'year'} and the "
         f'next; add the option "dates={code}" to fit them as dates, or "dates=numbers".',
         remedy=f"dates={code}",
     )

@@ -15,6 +15,8 @@ from sheetfit.cells.text.kinds import is_label, is_value, name_of
 
 # As in "5130 CR"; a year may be part of a name.
 _AMOUNT_IN_TEXT = re.compile(r"(?<![\w-])(?!(19|20)\d\d\b)[1-9]\d{2,}\b")
+# As in 2024E, for an estimate.
+_MARKED_YEAR = re.compile(r"20\d\d ?[ABEFP]", re.IGNORECASE)
 # A row of these under the header is not the header.
 _UNIT = re.compile(r"\s*(\(.*\)|\[.*\]|in \w+|USD|EUR|GBP|[km]?[$€£%][km]?)\s*")
 _SEARCH_ROWS = 500
@@ -165,6 +167,8 @@ def _names_below_numbers(strips: Sequence[Strip], header: int | None) -> tuple[i
 
 
 def _is_mistyped_number(text: Cell) -> bool:
+    if _MARKED_YEAR.fullmatch(str(text)):
+        return False
     digits = sum(map(str.isdigit, str(text)))
     return bool(_AMOUNT_IN_TEXT.search(str(text))) or (
         digits > 0 and digits + 2 >= len(str(text).strip()) and not str(text).strip()[0].isalpha()

@@ -27,7 +27,7 @@ from sheetfit.cells.table.summaries import Marks, marked_summaries, settled
 from sheetfit.cells.table.summaries.exports import dated_totals
 from sheetfit.cells.table.summaries.numbers import summaries_by_numbers
 from sheetfit.cells.table.summaries.periods import longer_periods
-from sheetfit.cells.table.summaries.verdicts import NONE, Summaries
+from sheetfit.cells.table.summaries.verdicts import NONE
 from sheetfit.cells.table.x_columns import choose_x, read_x
 from sheetfit.core.arrays import Floats, Mask
 from sheetfit.core.text import quoted
@@ -187,7 +187,7 @@ class TableReader:
             amounts = np.nan_to_num(y)
             amounts[list(self._marked.sure)] = 0.0
             groups = np.zeros(len(y)) if self._group is None else np.nan_to_num(self._group.values)
-            found = Summaries(dated_totals(amounts, self._time.days, groups.astype(np.intp)), {})
+            found = dated_totals(amounts, self._time.days, groups.astype(np.intp))
             return settled(
                 self._marked.joined(found), [], used, strip, self.rows.start, self._options
             )

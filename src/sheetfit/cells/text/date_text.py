@@ -36,7 +36,8 @@ _FORMS = tuple(
     )
 )
 _QUARTER = re.compile(r"q([1-4])\W*(\d{4})|(\d{4})\W*q([1-4])")
-_WEEK = re.compile(r"(\d{4})-?w(\d\d)")
+_WEEK = re.compile(r"(\d{4})(?:[-/]|[- ]?w)(\d\d)")
+SAYS_WEEK = re.compile(r"week(?!ly)|\bwk\b", re.IGNORECASE)
 
 
 class DateText(NamedTuple):
@@ -93,10 +94,17 @@ def parse_period(text: str) -> float | None:
     text = tidied(text).casefold()
     if match := _QUARTER.fullmatch(text):
         return _serial(int(match[2] or match[3]), 3 * int(match[1] or match[4]) - 2, 1)
-    if match := _WEEK.fullmatch(text):
+    week = parse_week(text) if "w" in text else None
+    return week.day_first if week else None
+
+
+def parse_week(text: str) -> DateText | None:
+    """The Monday of the ISO week 2025-W05 or 2025-05."""
+    if match := _WEEK.fullmatch(tidied(text).casefold()):
         with suppress(ValueError):
             monday = date.fromisocalendar(int(match[1]), int(match[2]), 1)
-            return _serial(monday.year, monday.month, monday.day)
+            if (day := _serial(monday.year, monday.month, monday.day)) is not None:
+                return DateText(day, day, has_day=False)
     return None
 
 

@@ -22,16 +22,25 @@ _MINUS_OR_BAND = Fault(
 _FLAGGED = re.compile(r"\s*(?!(?:19|20)\d\d )(-?[\d.,]+) [bcdefnprsuz]{1,3}\s*")
 # More sizes than a list of race lengths or price points has.
 _MANY_SIZES = 6
+_FAR_LARGER = 1000
 
 
 def flagged_numbers(
-    others: Sequence[str], numbers: Mapping[str, NumberText]
+    others: Sequence[str], numbers: Mapping[str, NumberText], real: tuple[float, float] | None
 ) -> dict[str, NumberText]:
     """Of a column that also has plain numbers. Beside an amount of money, "72 p" is pence."""
     if not others or any(number.currency for number in numbers.values()):
         return {}
     matches = filter(None, map(_FLAGGED.fullmatch, others))
-    return {match[0]: number for match in matches if (number := parse_number(match[1]))}
+    flagged = {match[0]: number for match in matches if (number := parse_number(match[1]))}
+    plain = [*(real or ()), *(n.by_point or n.by_comma or 0.0 for n in numbers.values())]
+    # Among far larger numbers, the b of "1.25 b" may be billions.
+    least = max(map(abs, plain)) / _FAR_LARGER
+    return {
+        text: number
+        for text, number in flagged.items()
+        if text.split()[-1] != "b" or abs(number.by_point or number.by_comma or 0.0) >= least
+    }
 
 
 def doubtful_suffixes(

@@ -11,6 +11,10 @@ _STATISTIC = (
     r"sum|average|avg|mean|median|min|max|(min|max)imum|count|variance"
     r"|st(d|andard)?\.? ?dev(iation)?"
 )
+_NO_CASE = re.compile(
+    r"all( (?!other)\w+)?|overall|budget|target|plan|(% ?)?(change|growth|difference)( ?%)?",
+    re.IGNORECASE,
+)
 _ANY_WORD = re.compile(rf"total|totaal|gesamt|ergebnis|ytd|{_STATISTIC}")
 
 
@@ -42,3 +46,8 @@ def labels_among(cells: Iterable[Cell]) -> dict[str, Label]:
 
 def is_total_label(cell: Cell) -> bool:
     return label_of(cell) not in (None, Label.STATISTIC)
+
+
+def may_be_no_case(cell: Cell) -> bool:
+    """Budget and Target are also firms, so these count only where the numbers are odd too."""
+    return isinstance(cell, str) and _NO_CASE.fullmatch(cell.strip()) is not None

@@ -13,6 +13,7 @@ from sheetfit.cells.grid.ranges import Place, column_letters
 from sheetfit.cells.options import Options, spelt
 from sheetfit.cells.table.finder import SAMPLE_ROWS, Table
 from sheetfit.cells.table.header import require_no_later_header
+from sheetfit.cells.table.repeats.keyed_rows import NAMES_A_ROW
 from sheetfit.cells.text.summary_labels import labels_among
 from sheetfit.core.names import find_name
 from sheetfit.core.text import listed, quoted
@@ -107,7 +108,10 @@ class Columns:
         table, body, width = self.table, self.section.body, self.sheet.width
         headed = [index for index in range(width) if table.names[index] or index in table.numeric]
         worded = [index for index in headed if index not in table.numeric or index in self.dates]
-        whole = {*headed[:1], *(worded if self.is_long else worded[:_LABEL_COLUMNS])}
+        whole = {*headed[:1], *worded[:_LABEL_COLUMNS]}
+        if self.is_long:
+            # An order's number tells it from another of the same amount.
+            whole |= {*worded, *(i for i in headed if NAMES_A_ROW.fullmatch(table.names[i]))}
         # Beyond a gap stands another table, whose totals are its own.
         gap = next((i for i in range(max(taken), width) if i not in headed), width - 1)
 
@@ -140,6 +144,8 @@ def find_columns(
     cells = Cells(sheet)
     section = choose_table(cells, options.header, number, list(filter(None, names)), is_long)
     table, body = section.table, section.body
+    if not table.numeric and is_long:
+        raise RefusalError(VALUE, "No rows of dates and amounts were found; check the file.")
     if not table.numeric:
         raise too_few_columns(table)
     if options.header is None:

@@ -15,7 +15,9 @@ _NOT_WESTERN = re.compile(r"([^\0-\x7f])(?!\1\1)[^\0-\x7f]{2}")
 def decoded(content: bytes, file_name: str) -> str:
     # Any bytes can pass for UTF-16, but a real file of it has zero bytes.
     encodings = _WIDE if b"\0" in content else _NARROW
-    best = charset_normalizer.from_bytes(content, cp_isolation=encodings, threshold=1.0).best()
+    matches = charset_normalizer.from_bytes(content, cp_isolation=encodings, threshold=1.0)
+    # Text that is valid UTF-8 is UTF-8, though a column of "€" scores as a mess.
+    best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     text = "" if best is None else str(best)
     is_binary = encodings is _WIDE and ("\0" in text or not re.search("[\r\n]", text))
     if is_binary or re.match(r"\s*<[?!a-zA-Z]+[ >]", text):

@@ -50,7 +50,7 @@ class SheetFormulas:
             origin, text = address, content(element)
             if not text and (number := _SHARED_NUMBER.match(element)):
                 origin, text = self._shared.get(number[1], (address, ""))
-            if "(" in text or "+" in text:
+            if any(sign in text for sign in "(+-"):
                 yield int(address[len(letters) :]), origin, text
 
     @cached_property

@@ -64,6 +64,8 @@ def export_notes(spend: Spend) -> Iterator[str]:
 
 def _dates_covered(coverage: Coverage) -> str:
     dated = f"{short(coverage.channel)} {' to '.join(map(date_text, coverage.dated))}"
+    for gap in coverage.gaps:
+        dated += f", but no export has {' to '.join(map(date_text, gap))}"
     if coverage.stated in (None, coverage.dated):
         return dated
     assert coverage.stated is not None

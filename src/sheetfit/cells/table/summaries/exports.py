@@ -3,24 +3,28 @@
 import numpy as np
 
 from sheetfit.cells.table.summaries.coincidence import Amounts, is_near
+from sheetfit.cells.table.summaries.verdicts import LIKE_A_TOTAL, Summaries
 from sheetfit.core.arrays import Floats, Indexes, Mask
 
 _FEWEST_PARTS = 7
 _OUTSIZED, _SAMPLE_ROWS = 14, 5000
 _UNLIKELY = 1e-3
 _MOST_DATES = 0.9
+# A platform's total may include campaigns that were deleted, and so have no rows.
+_CLOSE = 0.15
 
 
-def dated_totals(amounts: Floats, days: Floats, groups: Indexes) -> set[int]:
+def dated_totals(amounts: Floats, days: Floats, groups: Indexes) -> Summaries:
     """`amounts` has 0 in rows that don't count, and `groups` numbers each row's channel from 0."""
-    whole = _totals_of_all_dates(amounts, groups)
+    whole, doubtful = _totals_of_all_dates(amounts, groups)
     amounts = amounts.copy()
     amounts[whole] = 0.0
-    return {*whole.tolist(), *_totals_of_each_date(amounts, days, groups).tolist()}
+    sure = {*whole.tolist(), *_totals_of_each_date(amounts, days, groups).tolist()}
+    return Summaries(sure, dict.fromkeys(doubtful.tolist(), LIKE_A_TOTAL))
 
 
-def _totals_of_all_dates(amounts: Floats, groups: Indexes) -> Indexes:
-    """Rows that add up the rest of their channel, or a run of rows just above or below them."""
+def _totals_of_all_dates(amounts: Floats, groups: Indexes) -> tuple[Indexes, Indexes]:
+    """Rows that add up the rest of their channel or a run beside them, and those that nearly do."""
     counts = np.bincount(groups, amounts != 0).astype(float)
     sums, filled = np.bincount(groups, amounts), amounts[amounts != 0]
     usual = (
@@ -29,7 +33,7 @@ def _totals_of_all_dates(amounts: Floats, groups: Indexes) -> Indexes:
     half = np.where(counts > _FEWEST_PARTS, 0.45 * sums, np.inf)
     rows = np.flatnonzero(amounts > np.minimum(half, _OUTSIZED * usual)[groups])
     if len(rows) == 0:
-        return rows
+        return rows, rows
     column, own = Amounts(amounts), amounts[rows]
     rest, parts = sums[groups[rows]] - own, counts[groups[rows]] - 1
     is_total = np.isfinite(column.chances(own, rest, parts)) & (parts >= _FEWEST_PARTS)
@@ -44,7 +48,8 @@ def _totals_of_all_dates(amounts: Floats, groups: Indexes) -> Indexes:
         is_long = abs(column.running_counts[ends] - column.running_counts[anchor]) >= _FEWEST_PARTS
         is_rare = len(rows) * column.step / usual < _UNLIKELY
         is_total |= is_exact & is_long & is_rare & np.isin(ends, edges)
-    return rows.compress(is_total)
+    is_close = (abs(own - rest) < _CLOSE * rest) & (own > _OUTSIZED * usual) & (parts > _OUTSIZED)
+    return rows.compress(is_total), rows.compress(is_close & ~is_total)
 
 
 def _totals_of_each_date(amounts: Floats, days: Floats, groups: Indexes) -> Indexes:
@@ -59,7 +64,11 @@ def _totals_of_each_date(amounts: Floats, days: Floats, groups: Indexes) -> Inde
     parts = np.where(is_largest, 0.0, own)
     rest, counts = np.bincount(entries, parts), np.bincount(entries, ~is_largest)
     adds_up: Mask = is_near(largest, rest) & (counts > 1)
+    if not adds_up.any():
+        return rows[:0]
 
+    second = np.zeros(len(largest))
+    np.maximum.at(second, entries, parts)
     owners = np.zeros(len(largest), np.intp)
     owners[entries] = groups[rows]
     found = np.zeros(len(largest), bool)
@@ -67,8 +76,9 @@ def _totals_of_each_date(amounts: Floats, days: Floats, groups: Indexes) -> Inde
         is_own = owners == group
         matches = adds_up & is_own
         # In a fixed split of 25, 25 and 50 the largest equals the rest, but is a campaign.
-        shares = np.bincount(entries, parts * parts)[matches] / rest[matches] ** 2
-        varies = len(np.unique(shares.round(3))) >= max(_FEWEST_PARTS, len(shares) // 50)
+        rounding = max(2 * Amounts(own).last_digit / np.quantile(rest[matches], 0.1), 1e-6)
+        shares = np.rint(second[matches] / rest[matches] / rounding)
+        varies = len(np.unique(shares)) >= max(_FEWEST_PARTS, len(shares) // 50)
         if varies and matches.sum() >= _MOST_DATES * np.count_nonzero(is_own & (counts > 0)):
             found |= matches
     return rows.compress(is_largest & found[entries])

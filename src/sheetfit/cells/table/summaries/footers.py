@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -70,6 +71,16 @@ class _Foot:
 def total_on_top(columns: Sequence[Floats], sums: Sequence[float]) -> Summaries:
     """`sums` are those of the whole columns."""
     return _total_at(0, columns, sums)
+
+
+def has_total_among_top_rows(y: Floats, whole: float) -> bool:
+    """Whether one of two or more first rows adds up all the rows below those."""
+    top = y[: min(FOOTER_ROWS, len(y) // 2)].tolist()
+    largest = max(top, key=abs)
+    # A total is a good part of any sum that takes it in.
+    if not FOOTER_ROWS * abs(largest) > abs(whole):
+        return False
+    return any(is_near(largest, whole - above) for above in list(accumulate(top))[1:])
 
 
 def find_footer(columns: Sequence[Floats], sums: Sequence[float]) -> Summaries:

@@ -38,13 +38,17 @@ def summarised_rows(strips: Sequence[Strip], start: int, stop: int) -> set[int]:
                 continue
             if each.span is None:
                 is_summary = is_data[: each.position].any() and not is_data[each.position :].any()
+            elif not each.is_typical_value:
+                is_summary = True
             else:
                 fills_row = counts[each.position] >= max(has_number[:, each.position].sum(), 2)
-                is_summary = (
-                    not each.is_typical_value
-                    or fills_row
-                    or _stands_at_edge(each, edges, numbers & is_data, is_data)
+                signs = (
+                    fills_row,
+                    _ends_data(each, edges, is_data),
+                    _takes_in_block(each, edges, numbers & is_data),
                 )
+                # An average that fills a gap shows at most one of them.
+                is_summary = sum(signs) >= 2
             if is_summary:
                 rows.add(each.position - start)
     return rows
@@ -60,20 +64,21 @@ def _not_filled_down(aggregates: Sequence[Aggregate]) -> Iterator[Aggregate]:
             yield from run
 
 
-def _stands_at_edge(average: Aggregate, edges: Indexes, has_value: Mask, is_data: Mask) -> bool:
-    """Whether it takes in the block on one side of it, and no data follows on the other.
-
-    An average that fills a gap has data on both sides, or takes in only its neighbours.
-    """
+def _ends_data(average: Aggregate, edges: Indexes, is_data: Mask) -> bool:
+    """Whether no data follows on the side away from the cells that it takes in."""
     assert average.span is not None
-    (low, high), position = average.span, average.position
-    step = 1 if high < position else -1
-    beyond = position + step
+    step = 1 if average.span[1] < average.position else -1
+    beyond = average.position + step
     while beyond in edges[1:-1]:
         beyond += step
-    if 0 <= beyond < len(is_data) and is_data[beyond]:
-        return False
-    if step == 1:
+    return not (0 <= beyond < len(is_data) and is_data[beyond])
+
+
+def _takes_in_block(average: Aggregate, edges: Indexes, has_value: Mask) -> bool:
+    """Whether it reaches back to the last summary, and not just to its neighbours."""
+    assert average.span is not None
+    (low, high), position = average.span, average.position
+    if high < position:
         block = has_value[edges[edges < max(low, edges[0] + 1)].max() + 1 : position]
     else:
         block = has_value[position : edges[edges > min(high, edges[-1] - 1)].min()]

@@ -16,7 +16,7 @@ from sheetfit.cells.table.period_headers import stands_apart
 from sheetfit.cells.table.summaries.label_support import Support
 from sheetfit.cells.table.summaries.verdicts import NONE, Summaries
 from sheetfit.cells.text.kinds import is_label, is_value
-from sheetfit.cells.text.summary_labels import Label, labels_among
+from sheetfit.cells.text.summary_labels import Label, labels_among, may_be_no_case
 from sheetfit.core.arrays import Floats, Indexes, Mask
 from sheetfit.core.text import quoted
 
@@ -192,18 +192,21 @@ def _unlabelled(table: Labelled, support: Support, is_open: Mask, strays: Indexe
 
 
 def _strays(table: Labelled) -> Indexes:
-    """Last rows with a word for a date, or a few that a blank cuts off from the many above."""
+    """Last rows with a word for a date or a name such as Budget, or a few after a blank."""
     strip, height = table.strips[0], len(table.columns[0])
     if strip in table.fitted or not strip.has_odd_cells(table.start):
         return np.empty(0, np.intp)
     first = max(height - _FOOTER_ROWS, 0)
-    cells = dict(enumerate(strip.cells(table.start + first, table.start + height), first))
+    cells = cells_at_foot = dict(
+        enumerate(strip.cells(table.start + first, table.start + height), first)
+    )
     if not _is_mostly_values(strip, table.start):
         blanks = np.flatnonzero(np.isnan(strip.plain[table.start + 1 : table.start + height])) + 1
         blank = blanks[0] if len(blanks) else height
         cells = {row: cell for row, cell in cells.items() if row > blank and not is_blank(cell)}
-        if blank < first or len(cells) > min(_ROWS_SET_APART, blank // 4):
-            return np.empty(0, np.intp)
+        if blank < first or not 0 < len(cells) <= min(_ROWS_SET_APART, blank // 4):
+            last = list(cells_at_foot.items())[-_ROWS_SET_APART:]
+            cells = {row: cell for row, cell in last if may_be_no_case(cell)}
     names = {row: cell for row, cell in cells.items() if _is_name(cell)}
     return np.array([row for row, name in names.items() if strip.odd.count(name) == 1], np.intp)
 

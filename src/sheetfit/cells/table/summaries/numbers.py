@@ -6,7 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from sheetfit.cells.table.summaries.coincidence import sum_of
-from sheetfit.cells.table.summaries.footers import find_footer, total_on_top
+from sheetfit.cells.table.summaries.footers import (
+    find_footer,
+    has_total_among_top_rows,
+    total_on_top,
+)
 from sheetfit.cells.table.summaries.subtotals import find_subtotals
 from sheetfit.cells.table.summaries.verdicts import NONE, Summaries
 from sheetfit.core.arrays import Floats, Indexes
@@ -41,6 +45,9 @@ def _searches(columns: Sequence[Floats]) -> Iterator[Summaries]:
     sums = list(map(sum_of, columns))
     yield find_footer(columns, sums)
     yield total_on_top(columns, sums)
+    if has_total_among_top_rows(columns[0], sums[0]):
+        upside_down = find_footer([column[::-1] for column in columns], sums)
+        yield _renumbered(upside_down, lambda row: last - row)
     guide = next((place for place, c in enumerate(columns) if np.fmin.reduce(c) >= 0), None)
     yield find_subtotals(columns, guide)
     above_their_groups = find_subtotals([column[::-1] for column in columns], guide)
