@@ -67,6 +67,10 @@ def run() -> None:
                     f"Two that overlap by {counted(days, 'day')} are refused",
                     _is_refused(overlap, shop),
                 )
+        by_date = sorted(rows, key=lambda row: row[0])
+        earlier = [[d, name, a + 0.07 * (d >= middle)] for d, name, a in by_date if d < middle + 14]
+        corrected = earlier + [row for row in by_date if row[0] >= middle]
+        count("Two that overlap by 14 corrected days are refused", _is_refused(corrected, shop))
 
         whole, _ = _roi(shop, 0)
         for weeks in _MISSING_WEEKS:

@@ -14,7 +14,6 @@ from sheetfit.cells.table.repeats.keyed_rows import (
     KeyedRows,
     naming_strips,
     refusal,
-    rows_of,
     without,
 )
 from sheetfit.cells.table.summaries.exports import entries_of
@@ -36,9 +35,8 @@ class _Stretch(NamedTuple):
 
 
 def without_copies(
-    tables: Sequence[LongTable], channels: Sequence[Indexes], options: Options
+    tables: Sequence[LongTable], rows: KeyedRows, options: Options
 ) -> list[LongTable]:
-    rows = rows_of(tables, channels, lambda table: table.frame.labels)
     if np.diff(np.sort(rows.contents)).all():
         return list(tables)
     has_names = all(map(naming_strips, tables))

@@ -1,8 +1,8 @@
 """The rows of several long tables, with keys that are alike where the rows are."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import compress
 
@@ -39,6 +39,9 @@ class KeyedRows:
     names: Hashes
     contents: Hashes
 
+    def part(self, start: int, stop: int) -> "KeyedRows":
+        return KeyedRows(*(getattr(self, field.name)[start:stop] for field in fields(self)))
+
     @cached_property
     def prices(self) -> Floats:
         """Amounts that very many rows have."""
@@ -49,13 +52,15 @@ class KeyedRows:
 def rows_of(
     tables: Sequence[LongTable],
     channels: Sequence[Indexes],
-    labels_of: Callable[[LongTable], Sequence[Strip]],
+    is_by_name: bool = False,
 ) -> KeyedRows:
+    """`is_by_name` ignores other words, such as a status, which may change between downloads."""
+    labels = [(is_by_name and naming_strips(table)) or table.frame.labels for table in tables]
     amounts = np.concatenate([table.amounts for table in tables])
     places = np.flatnonzero(amounts)
     codes = np.concatenate([own[t.groups] for t, own in zip(tables, channels, strict=True)])[places]
     moments = np.concatenate([table.dates.moments[table.rows] for table in tables])[places]
-    words = np.concatenate([_words(table, labels_of(table)) for table in tables])[places]
+    words = np.concatenate(list(map(_words, tables, labels)))[places]
     names = _mixed(_mixed(words, codes.astype(np.uint64)), moments.view(np.uint64))
     contents = _mixed(names, amounts[places].view(np.uint64))
     return KeyedRows(places, np.floor(moments), codes, amounts[places], names, contents)

@@ -4,14 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sheetfit.cells.options import Options
 from sheetfit.cells.table.long_tables import LongTable
 from sheetfit.cells.table.repeats.keyed_rows import (
     KeyedRows,
     naming_strips,
-    refusal,
-    rows_of,
-    without,
 )
 from sheetfit.core.arrays import Indexes
 
@@ -20,32 +16,20 @@ _FEWEST_ROWS, _MOST_DOWNLOADS = 7, 200
 _SMALL_CHANGE = 0.1
 
 
-def without_restated(
-    tables: Sequence[LongTable], channels: Sequence[Indexes], options: Options
-) -> Sequence[LongTable]:
-    tables = [_within(table, own, options) for table, own in zip(tables, channels, strict=True)]
-    if len(tables) == 1:
-        return tables
-    # Other words, such as a campaign's status, may change between downloads.
-    rows = rows_of(tables, channels, lambda table: naming_strips(table) or table.frame.labels)
-    ranks = np.argsort([table.days.max() for table in tables], kind="stable").argsort()
-    downloads = ranks.repeat([len(table.rows) for table in tables])[rows.places]
-    return _settled(tables, rows, _given_again(rows, downloads), options)
+def pasted_again(rows: KeyedRows, tables: Sequence[LongTable]) -> Indexes:
+    """Earlier rows in each table, where one download was pasted under another."""
+    edges = rows.places.searchsorted(np.cumsum([0, *(len(table.rows) for table in tables)]))
+    found = [
+        start + (_named_again if naming_strips(table) else _nearly_copied)(rows.part(start, stop))
+        for table, start, stop in zip(tables, edges.tolist(), edges[1:].tolist(), strict=False)
+    ]
+    return np.concatenate(found)
 
 
-def _within(table: LongTable, channels: Indexes, options: Options) -> LongTable:
-    """Where one download was pasted under another."""
-    rows = rows_of([table], [channels], lambda table: table.frame.labels)
-    earlier = _named_again(rows) if naming_strips(table) else _nearly_copied(rows)
-    return _settled([table], rows, earlier, options)[0]
-
-
-def _settled(
-    tables: Sequence[LongTable], rows: KeyedRows, earlier: Indexes, options: Options
-) -> Sequence[LongTable]:
-    if len(earlier) and options.repeats is None:
-        raise refusal(rows, earlier, rows.names, tables)
-    return without(tables, rows.places[earlier]) if len(earlier) else tables
+def downloaded_again(rows: KeyedRows, tables: Sequence[LongTable]) -> Indexes:
+    """Rows whose names and date are also in a table that runs on to a later date."""
+    ranks = np.argsort([table.days.max(initial=0) for table in tables], kind="stable").argsort()
+    return _given_again(rows, ranks.repeat([len(table.rows) for table in tables])[rows.places])
 
 
 def _given_again(rows: KeyedRows, downloads: Indexes) -> Indexes:
