@@ -239,3 +239,11 @@ def test_weeks_as_text(first, name, pattern, option):
 def test_a_b_among_far_larger_numbers_is_no_flag():
     assert '"1.25 b"' in slope([1, 2, 3], [9e8, "1.25 b", 7e8]).reason
     assert slope([60, 72, 81], [60, "72 b", 81]) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("top", "option"), [(["This week", "Month"], None), (["Week"], "dates=yyyymm")]
+)
+def test_months_as_text_stay_months_under_a_title_or_when_told(top, option):
+    y = column(*[None] * (len(top) - 1), "Sales", *SALES)
+    assert evaluate("LR_SLOPE", y, column(*top, *MONTHS.strftime("%Y-%m")), option) == PER_DAY

@@ -209,7 +209,7 @@ def test_a_users_name_reaches_the_server_whole(seen):
 
 def test_doctor_passes_a_sound_install_but_not_excel_itself(seen):
     for output in (install("-Doctor"), seen["doctor"][0]):
-        assert ("DLLs" in output, "Problem" in output) == (True, False)
+        assert ("DLLs" in output, "Problem" in output) == (True, False), output
         assert "Excel itself was not tested" in output
 
 

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 
 from sheetfit.cells.grid.ranges import Spelling
 from sheetfit.cells.text.date_spelling import DATE_AMONG_NUMBERS, read_date_texts
-from sheetfit.cells.text.date_text import SAYS_WEEK, parse_date, parse_week
+from sheetfit.cells.text.date_text import SAYS_WEEK, DateText, parse_date, parse_week
 from sheetfit.cells.text.number_text import DOTTED_MONTH, NumberText, parse_number
 from sheetfit.cells.text.reading import Fault, Reading
 from sheetfit.cells.text.suffixes import doubtful_suffixes, flagged_numbers
@@ -15,7 +16,7 @@ from sheetfit.core.text import quoted
 _DIGIT_OR_DASH = re.compile(r"[-−–—\d]")
 _ENOUGH_TO_TELL = 2000
 # The header is among these.
-_TOP_TEXTS = 3
+_TOP_TEXTS = 10
 _TWO_MARKS = Fault(
     'whose separator may mark decimals or thousands; add the option "decimal=point" if 1.5 is one '
     'and a half here, or "decimal=comma" if 1,5 is',
@@ -51,12 +52,7 @@ def read_texts(
         others = [text for text in others if text not in numbers]
     is_mostly_other = len(others) > max(2, len(numbers))
     dates = {text: day for text in others if (day := parse_date(text, is_mostly_other))}
-    if others and (spelling.dates == "yyyyww" or any(map(SAYS_WEEK.search, texts[:_TOP_TEXTS]))):
-        # 2025-01 is then a week. 2025-W01 stays a category unless the option asks for dates.
-        is_told = spelling.dates == "yyyyww"
-        dates |= {
-            t: week for t in others if (is_told or "w" not in t.lower()) and (week := parse_week(t))
-        }
+    dates |= _weeks(texts, others, spelling.dates)
     if any(map(DOTTED_MONTH.match, dates)):
         # 10.2026 is then a month too.
         dates |= {text: day for text in numbers if (day := parse_date(text))}
@@ -68,6 +64,16 @@ def read_texts(
         reading = _read_numbers(numbers, real, spelling)
         reading.faults.update(dict.fromkeys(dates, DATE_AMONG_NUMBERS))
     return reading
+
+
+def _weeks(texts: Sequence[str], others: Sequence[str], told: str | None) -> dict[str, DateText]:
+    """2025-01 is a week under a header that says so. 2025-W01 is a category unless told."""
+    if told != "yyyyww":
+        top = list(takewhile(lambda text: not parse_week(text), texts[:_TOP_TEXTS]))
+        if told == "yyyymm" or not (top and SAYS_WEEK.search(top[-1])):
+            return {}
+        others = [text for text in others if "w" not in text.lower()]
+    return {text: week for text in others if (week := parse_week(text))}
 
 
 def spelling_of_file(fields: Iterable[str], separator: str) -> Spelling:
