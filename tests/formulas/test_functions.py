@@ -163,3 +163,9 @@ def test_any_cells_give_a_value_or_a_reason(data, name, height):
         assert (
             cell.reason if isinstance(cell, CellError) else type(cell) is str or math.isfinite(cell)
         )
+
+
+@pytest.mark.parametrize("infinity", [float("inf"), float("-inf")])
+def test_an_infinite_number_of_either_sign_is_named(infinity):
+    result = evaluate("LR_SLOPE", [[2.0], [3.0], [5.0]], [[4.0], [infinity], [7.0]])
+    assert f"row 2, column 1 of known_x holds {infinity}, which is not a finite" in result.reason

@@ -109,8 +109,8 @@ def _convert(lanes: Grid, odd: list[list[Cell]]) -> Floats:
         except struct.error:
             pieces += doubles(*_marked(cells))
     numbers = np.frombuffer(pieces).reshape(len(odd), length)
-    # struct takes TRUE and FALSE for 1 and 0. Only those, and infinity, are their own squares.
-    suspects = numbers * numbers == numbers
+    # struct takes TRUE and FALSE for 1 and 0. Only 0, ±1 and ±inf are the size of their squares.
+    suspects = numbers * numbers == abs(numbers)
     if np.count_nonzero(suspects):
         for lane in np.logical_or.reduce(suspects, 1).nonzero()[0].tolist():
             cells = lanes[lane]
