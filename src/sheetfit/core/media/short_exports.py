@@ -56,14 +56,14 @@ def changes_advice(given: Evidence, other: Evidence, break_even: float) -> bool:
         e.contribution / np.where(e.measured_spend > 0, e.measured_spend, np.nan)
         for e in (given, other)
     )
-    change = (abs(roas - other_roas) / np.fmax(abs(roas), abs(other_roas)))[:-1]
-    is_clear, is_clear_in_other = (np.array(e.statuses[:-1]) == "clear" for e in (given, other))
-    crosses_break_even = ((roas > break_even) != (other_roas > break_even))[:-1]
-    has_other_verdict = (np.array(given.statuses) != np.array(other.statuses))[
-        :-1
-    ] | crosses_break_even
+    change = abs(roas - other_roas) / np.fmax(abs(roas), abs(other_roas))
+    statuses, other_statuses = np.array(given.statuses), np.array(other.statuses)
+    crosses_break_even = (roas > break_even) != (other_roas > break_even)
+    has_other_verdict = (statuses != other_statuses) | crosses_break_even
     matters = change > np.where(has_other_verdict, _NOTICEABLE, _LARGE)
-    return bool((matters & (is_clear | is_clear_in_other)).any())
+    is_measured = (statuses == "clear") | (other_statuses == "clear")
+    # The last entry is the total of the channels.
+    return bool((matters & is_measured)[:-1].any())
 
 
 def _deviance(model: MediaModel) -> float:

@@ -34,10 +34,8 @@ def read_dated_rows(
     spend: Sequence[str] = (),
     controls: Sequence[str] = (),
 ) -> DatedRows:
-    unit, groups = (
-        arguments.per,
-        [[arguments.y], spend, [*filter(None, [arguments.dates])], controls],
-    )
+    unit = arguments.per
+    groups = [[arguments.y], spend, [*filter(None, [arguments.dates])], controls]
     if unit and not arguments.dates:
         raise RefusalError(VALUE, "--per sums rows by their dates; name those with --dates.")
     sheet = open_sheet(arguments.file, arguments.sheet, options)

@@ -22,7 +22,7 @@ class Sheet(Protocol):
     def formulas(self, index: int) -> Mapping[int, str]:
         """The text of a column's formulas by row, where the format gives it.
 
-        It may omit those with no function and no +, and the middle of a long run of like ones.
+        It may omit those with no function, + or -, and the middle of a long run of like ones.
         """
 
     def number_formats(self, row: int) -> Sequence[str]:

@@ -45,10 +45,8 @@ def export_notes(spend: Spend) -> Iterator[str]:
     if spend.pivot is None:
         return
     for export in spend.exports:
-        frame, columns = (
-            export.frame,
-            f"{quoted(export.frame.y_name)} by {quoted(export.table.dates.name)}",
-        )
+        frame = export.frame
+        columns = f"{quoted(frame.y_name)} by {quoted(export.table.dates.name)}"
         owner = "The export" if frame.group else short(export.channels[0])
         totals = (
             f", without the totals in {row_list(frame, list(frame.totals))}" if frame.totals else ""

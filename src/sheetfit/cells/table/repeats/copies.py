@@ -68,12 +68,11 @@ def _stretches(rows: KeyedRows) -> Iterator[_Stretch]:
     is_joined = np.append(False, is_doubled[1:] & is_doubled[:-1] & (owners[1:] == owners[:-1]))
     starts = np.flatnonzero(is_doubled & ~is_joined)
     stops = np.flatnonzero(is_doubled & ~np.append(is_joined[1:], False)) + 1
-    dates_passed = np.append(0, np.diff(rows.days) != 0).cumsum()
     for start, stop in zip(starts.tolist(), stops.tolist(), strict=True):
         own = order[edges[start] : edges[stop]]
         wider = order[edges[max(start - 1, 0)] : edges[min(stop + 1, len(sizes))]]
         originals = firsts[kinds[own]]
-        is_apart = dates_passed[own] > dates_passed[originals]
+        is_apart = rows.dates_passed[own] > rows.dates_passed[originals]
         offsets = (rows.places[own] - rows.places[originals])[is_apart]
         offset = int(np.median(offsets)) if len(offsets) else 0
         yield _Stretch(own, wider[rows.channels[wider] == owners[start]], offset)

@@ -43,6 +43,11 @@ class KeyedRows:
         return KeyedRows(*(getattr(self, field.name)[start:stop] for field in fields(self)))
 
     @cached_property
+    def dates_passed(self) -> Indexes:
+        """How often the date has changed above each row. Rows that lie together share one."""
+        return np.append(0, np.diff(self.days) != 0).cumsum()
+
+    @cached_property
     def prices(self) -> Floats:
         """Amounts that very many rows have."""
         distinct, counts = np.unique(self.amounts, return_counts=True)

@@ -45,7 +45,7 @@ def _named_again(rows: KeyedRows) -> Indexes:
     counts = np.unique(rows.names, return_counts=True)[1]
     if not len(counts) > np.count_nonzero(counts == 1) > len(counts) / 2:
         return np.empty(0, np.intp)
-    return _given_again(rows, np.append(0, np.diff(rows.days) != 0).cumsum())
+    return _given_again(rows, rows.dates_passed)
 
 
 def _nearly_copied(rows: KeyedRows) -> Indexes:
