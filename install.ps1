@@ -46,7 +46,7 @@ $ProgressPreference = 'SilentlyContinue'
 
 $UvVersion = '0.14.0'
 # In full, or uv gives the environment a launcher of its own, which Smart App Control has blocked.
-$PythonVersion = '3.12.16'
+$PythonVersion = '3.14.11'
 $SettingsKey = 'HKCU:\Software\VB and VBA Program Settings\SheetFit'
 $RunOnceKey = 'HKCU:\Software\Microsoft\Windows\CurrentVersion\RunOnce'
 $AddinPath = Join-Path $env:APPDATA 'Microsoft\Excel\XLSTART\SheetFit.xlam'

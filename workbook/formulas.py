@@ -38,7 +38,7 @@ def formula_and_result(
     example: Example, function: str, options: str, new_x: tuple[str, Any] | None = None
 ) -> tuple[str, Spill]:
     """`new_x` is a reference and the values that it holds."""
-    known = map(Given, example.ranges.split(","), (example.known_y, example.known_x))
+    known = map(Given, example.ranges.split(","), (example.known_y, example.known_x), strict=True)
     extras = [*([Given(*new_x)] if new_x else []), *[text(options)] * bool(options)]
     return calculation("", function, *known, *extras)[1:]
 

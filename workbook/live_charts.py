@@ -7,7 +7,7 @@ from sheetfit.reports.charts import Chart, Variable
 from sheetfit.reports.render.xlsx.charts import DataColumn, draw
 
 
-def cells_under(sheet: str, top: int, column: int, count: int) -> "OnSheet":
+def cells_under(sheet: str, top: int, column: int, count: int) -> OnSheet:
     """The `count` cells below the row `top`."""
     return OnSheet("", where=DataColumn(sheet, top, column, [None] * count))
 

@@ -21,7 +21,7 @@ UV = HOME / "bin" / "uv.exe"
 WHEELS = HOME / "wheels"
 PREFIX = HOME / "prefix"
 TIMEOUT = 240
-WINDOWS_WHEELS = ["--platform", "win_amd64", "--python-version", "3.12", "--only-binary", ":all:"]
+WINDOWS_WHEELS = ["--platform", "win_amd64", "--python-version", "3.14", "--only-binary", ":all:"]
 
 
 def is_ready():
@@ -103,7 +103,7 @@ def _output(command, overrides, folder=None):
 
 
 def _install_programs():
-    for program, packages in ((PYTHON, ["python=3.12", "ucrt"]), (PWSH, ["powershell=7.5.4"])):
+    for program, packages in ((PYTHON, ["python=3.14", "ucrt"]), (PWSH, ["powershell=7.5.4"])):
         if not program.exists():
             folder = HOME / program.relative_to(HOME).parts[0]
             create = ["micromamba", "create", "--yes", "--quiet", "--root-prefix", HOME / "mamba"]
@@ -115,7 +115,7 @@ def _install_programs():
 
 def _download_wheels():
     """pip would read the lock's markers as Linux, so they are settled here."""
-    windows = {"sys_platform": "win32", "python_full_version": "3.12.0", "python_version": "3.12"}
+    windows = {"sys_platform": "win32", "python_full_version": "3.14.0", "python_version": "3.14"}
     lines = (ROOT / "requirements.lock").read_text().splitlines()
     locked = [Requirement(line.rstrip(" \\")) for line in lines if line[:1].isalpha()]
     wanted = [

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 
 from cachetools import LRUCache
 from cachetools.keys import hashkey
@@ -15,13 +15,14 @@ MAX_BYTES = 256_000_000
 # Counted for each fit besides its arrays. It covers Python's own objects, and keeps the fits few.
 _BYTES_PER_FIT = 1_000_000
 
-Found = TypeVar("Found")
 # Each value is a result and its size in bytes.
 RECENT: LRUCache[Hashable, tuple[Any, int]] = LRUCache(MAX_BYTES, lambda entry: entry[1])
 _LOCK = Lock()
 
 
-def recall(work: Callable[..., tuple[Found, int]], *choices: Hashable, **arguments: Cells) -> Found:
+def recall[Found](
+    work: Callable[..., tuple[Found, int]], *choices: Hashable, **arguments: Cells
+) -> Found:
     """`work` gets the choices and the cells, and nothing else. It gives its result and its size.
 
     Callers share that result, so none may change it.

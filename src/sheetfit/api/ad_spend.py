@@ -42,12 +42,12 @@ class Mix(Result):
         self._fit = fit
 
     @quiet_arithmetic()
-    def channels(self) -> "DataFrame":
+    def channels(self) -> DataFrame:
         """The table of LR_ROI, by channel."""
         return table_frame(roi_table(self._fit))
 
     @quiet_arithmetic()
-    def budget(self, budget: float | None = None, limits: Any = None) -> "DataFrame":
+    def budget(self, budget: float | None = None, limits: Any = None) -> DataFrame:
         """The table of LR_BUDGET, for one period. Without a budget, it splits the average spend.
 
         `limits` gives a channel's least and most spend, as in {"TV": (0, 5000)}.
@@ -57,7 +57,7 @@ class Mix(Result):
         return table_frame(budget_table(plan_budget(self._fit, amount, _limit_rows(limits))))
 
     @quiet_arithmetic()
-    def scenario(self, plan: Any) -> "DataFrame":
+    def scenario(self, plan: Any) -> DataFrame:
         """The table of LR_SCENARIO, for a row of spend in each period to come."""
         ads = self._fit.ads
         plan = _plan_frame(plan, ads.channels)
@@ -75,7 +75,7 @@ class Mix(Result):
     def _document(self) -> Document:
         return self._report
 
-    def _headline(self) -> tuple[str, "DataFrame"]:
+    def _headline(self) -> tuple[str, DataFrame]:
         return self._report.finding, self.channels()
 
 
@@ -113,7 +113,7 @@ def roi(
     outcome: ArrayLike | str,
     spend: ArrayLike | str | Sequence[str],
     *,
-    data: "DataFrame | None" = None,
+    data: DataFrame | None = None,
     dates: ArrayLike | str | None = None,
     controls: ArrayLike | str | Sequence[str] | None = None,
     **options: object,

@@ -8,7 +8,7 @@ import numpy as np
 from sheetfit.cells.grid.arrays import as_array, is_date
 from sheetfit.cells.options import DATE_SPELLINGS
 from sheetfit.cells.options.option_text import read_pairs, value_text
-from sheetfit.cells.options.specs import AnySpec
+from sheetfit.cells.options.specs import Spec
 from sheetfit.cells.text.date_text import parse_date
 from sheetfit.core.errors import FitError
 from sheetfit.core.names import find_name
@@ -16,7 +16,7 @@ from sheetfit.core.terms.transforms import TRANSFORMS
 from sheetfit.core.text import listed, quoted
 
 
-def read_keywords(
+def read_keywords[AnySpec: Spec](
     keywords: Mapping[str, object], kind: type[AnySpec], extras: Sequence[str], user: str
 ) -> AnySpec:
     """Each option may be its text, or a Python value. None or an empty list leaves it out."""

@@ -103,7 +103,7 @@ def read_cases(new_x: Any, design: Design, matches_by_name: bool) -> Floats:
         columns = [columns[names.index(name)] for name in wanted]
     if len(columns) != len(wanted):
         raise FitError(f"new_x must have {len(wanted)} columns, but has shape {new_x.shape}.")
-    return np.array(list(map(_like, design.factors, columns))).T
+    return np.array(list(map(_like, design.factors, columns, strict=True))).T
 
 
 def _like(factor: Factor, column: ArrayColumn) -> Floats:

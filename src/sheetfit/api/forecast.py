@@ -28,7 +28,7 @@ class Forecast(Result):
     def __init__(self, outlook: Outlook) -> None:
         self._outlook = outlook
 
-    def table(self) -> "DataFrame":
+    def table(self) -> DataFrame:
         """The table of LR_FORECAST, by date, or by number where the periods have no dates."""
         outlook, (date, *headings) = self._outlook, FORECAST_HEADINGS
         days = outlook.series.schedule.days[-outlook.series.ahead :]
@@ -40,7 +40,7 @@ class Forecast(Result):
         return forecast_report(self._outlook)
 
     @quiet_arithmetic()
-    def _headline(self) -> tuple[str, "DataFrame"]:
+    def _headline(self) -> tuple[str, DataFrame]:
         return " ".join([opening(self._outlook), *warnings(self._outlook)]), self.table()
 
 
@@ -49,7 +49,7 @@ def forecast(
     y: ArrayLike | str,
     periods: int,
     *,
-    data: "DataFrame | None" = None,
+    data: DataFrame | None = None,
     dates: ArrayLike | str | None = None,
     **options: object,
 ) -> Forecast:

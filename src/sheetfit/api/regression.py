@@ -84,29 +84,29 @@ class Model(Result, LinearModel):
         return self.interval_at(x, self.level, kind, own)
 
     @quiet_arithmetic()
-    def coefs(self) -> "DataFrame":
+    def coefs(self) -> DataFrame:
         """The table of LR_COEFS, by term."""
         return table_frame(coefficient_table(self._fit))
 
     @quiet_arithmetic()
-    def stats(self) -> "DataFrame":
+    def stats(self) -> DataFrame:
         """The table of LR_STATS, by statistic."""
         return table_frame(statistics_table(self._fit))
 
     @quiet_arithmetic()
-    def residuals(self) -> "DataFrame":
+    def residuals(self) -> DataFrame:
         """The table of LR_RESIDUALS, by the data's own index. A row that was left out is NaN."""
         found, values = self._fit.by_row, np.full((len(self._index), 5), np.nan)
         values[: len(found)] = np.where(np.isfinite(found), found, np.nan)
         return as_frame(values, RESIDUAL_HEADINGS, self._index)
 
     @quiet_arithmetic()
-    def check(self) -> "DataFrame":
+    def check(self) -> DataFrame:
         """The table of LR_CHECK, by check."""
         return table_frame(check_table(self._fit))
 
     @quiet_arithmetic()
-    def compare(self) -> "DataFrame":
+    def compare(self) -> DataFrame:
         """The table of LR_COMPARE, by model, with the best first."""
         return table_frame(comparison_table(self._fit))
 
@@ -118,7 +118,7 @@ class Model(Result, LinearModel):
         return fit_report(self._fit)
 
     @quiet_arithmetic()
-    def _headline(self) -> tuple[str, "DataFrame"]:
+    def _headline(self) -> tuple[str, DataFrame]:
         can_be_judged = self.degrees_of_freedom > 0 and not math.isnan(self.r2)
         return finding(self._fit) if can_be_judged else why_missing(self._fit).reason, self.coefs()
 
@@ -140,7 +140,7 @@ def fit(
     y: ArrayLike | str,
     x: ArrayLike | str | Sequence[str],
     *,
-    data: "DataFrame | None" = None,
+    data: DataFrame | None = None,
     weights: ArrayLike | str | None = None,
     names: Sequence[str] | None = None,
     **options: object,

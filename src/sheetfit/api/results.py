@@ -22,14 +22,14 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-def as_frame(rows: Any, headings: Sequence[object] | None, index: Any = None) -> "DataFrame":
+def as_frame(rows: Any, headings: Sequence[object] | None, index: Any = None) -> DataFrame:
     # Fitting arrays needs no pandas, which takes longer to load than most fits take.
     from pandas import DataFrame
 
     return DataFrame(rows, columns=headings, index=index)
 
 
-def table_frame(table: Spill) -> "DataFrame":
+def table_frame(table: Spill) -> DataFrame:
     """A worksheet function's table, indexed by its first column, with NaN for each error."""
     headings, *rows = table
     cells = [[math.nan if c == "" or isinstance(c, CellError) else c for c in row] for row in rows]
@@ -42,7 +42,7 @@ class Result(ABC):
         """Its report."""
 
     @abstractmethod
-    def _headline(self) -> tuple[str, "DataFrame"]:
+    def _headline(self) -> tuple[str, DataFrame]:
         """Its finding and its main table."""
 
     def summary(self) -> str:

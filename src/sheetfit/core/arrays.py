@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sheetfit.core.errors import OutOfRangeError
 
-Floats: TypeAlias = NDArray[np.float64]
-Indexes: TypeAlias = NDArray[np.intp]
-Mask: TypeAlias = NDArray[np.bool_]
+type Floats = NDArray[np.float64]
+type Indexes = NDArray[np.intp]
+type Mask = NDArray[np.bool_]
 
 
 def lengths(columns: Floats) -> Floats:
@@ -40,5 +39,5 @@ def quiet_arithmetic() -> Iterator[None]:
     try:
         with np.errstate(all="ignore"):
             yield
-    except (np.linalg.LinAlgError, OverflowError):
+    except np.linalg.LinAlgError, OverflowError:
         raise OutOfRangeError from None

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from sheetfit.cells.errors import NAME, VALUE, CellError, RefusalError, cell_error
 from sheetfit.cells.grid.packing import Cells
@@ -16,8 +16,7 @@ from sheetfit.core.collector import collector_paused
 from sheetfit.core.errors import FitError
 from sheetfit.core.text import quoted
 
-Result: TypeAlias = Value | Spill
-Body = TypeVar("Body", bound=Callable[..., Result])
+type Result = Value | Spill
 
 ARGUMENT_HELP = {
     "known_y": "The outcome, such as sales: one column or row, with or without its header.",
@@ -81,7 +80,7 @@ class Function:
 CATALOG: dict[str, Function] = {}
 
 
-def worksheet_function(
+def worksheet_function[Body: Callable[..., Result]](
     job: Job,
     *extra_options: str,
     example: str,

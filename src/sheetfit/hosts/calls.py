@@ -42,7 +42,7 @@ def _result(name: str, arguments: Sequence[Any]) -> Result:
         names = chain(CATALOG[name].arguments if name in CATALOG else (), repeat("An argument"))
         with time_limit(ADDIN_SECONDS), unless_recently_stopped(name, arguments):
             with quiet_arithmetic():
-                cells = list(map(_unpacked, arguments, names))
+                cells = list(map(_unpacked, arguments, names, strict=False))
             return evaluate(name, *cells)
     except FitError as error:
         return cell_error(error)

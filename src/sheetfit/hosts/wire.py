@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from sheetfit.cells.table.rows import Value
 from sheetfit.formulas.catalog import Result, as_rows
 
 # Always lists: xlwings takes a tuple for several results, and passes on only the first.
-Reply: TypeAlias = list[list[float | int | str]]
+type Reply = list[list[float | int | str]]
 
 # A call that shows whether an install works, and its answer.
 TEST_CALL: tuple[str, list[Any]] = ("LR_SLOPE", [[[(2.0, 4.0, 7.0)]], [[(1.0, 2.0, 3.0)]]])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from sheetfit.core.arrays import Floats
 from sheetfit.core.terms.factors import Numeric
@@ -10,7 +10,7 @@ from sheetfit.reports.charts import Chart
 from sheetfit.reports.quantities import GENERAL
 
 # What a piece of text signals. Each renderer chooses its colours.
-Tone: TypeAlias = Literal["plain", "good", "bad", "muted", "doubtful"]
+type Tone = Literal["plain", "good", "bad", "muted", "doubtful"]
 
 
 class Figure(NamedTuple):
@@ -92,7 +92,7 @@ class Panel:
     calculator: Calculator
 
 
-Block: TypeAlias = Table | Alert | Charts | Panel
+type Block = Table | Alert | Charts | Panel
 
 
 @dataclass(frozen=True)

@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Generic
 
 from sheetfit.analyses.row_counts import RowCount
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.grid.ranges import Argument
 from sheetfit.cells.options.option_text import read_options
-from sheetfit.cells.options.specs import AnySpec
+from sheetfit.cells.options.specs import Spec
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.reports.document import Document
 
 
 @dataclass(frozen=True)
-class Kind(Generic[AnySpec]):
+class Kind[AnySpec: Spec]:
     # A report's record keeps this, so it must never change.
     name: str
     spec: type[AnySpec]

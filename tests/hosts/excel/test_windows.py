@@ -97,7 +97,7 @@ def block_the_junction(request):
     """Wine only pretends to make one. uv fails on a full folder in its place, as on a refusal."""
     if request.path == "/python.tar.gz":
         for pythons in wine.unix_path(FOLDER).glob("sheetfit-python*"):
-            (pythons / "cpython-3.12-windows-x86_64-none/full").mkdir(parents=True, exist_ok=True)
+            (pythons / "cpython-3.14-windows-x86_64-none/full").mkdir(parents=True, exist_ok=True)
 
 
 @pytest.fixture(scope="module")

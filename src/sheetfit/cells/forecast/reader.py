@@ -79,7 +79,7 @@ def _require_in_order(strip: Strip, date_strip: Strip, spec: ForecastSpec) -> No
     """Amounts may look like dates, so only a history that reads the other way round is proof."""
     try:
         _read(Selection([date_strip], time=strip), 1, spec)
-    except (RefusalError, TooLittleDataError):
+    except RefusalError, TooLittleDataError:
         return
     raise RefusalError(VALUE, "known_y holds the dates; the values come first, then their dates.")
 

@@ -40,7 +40,7 @@ class PackedGrid:
         self.numbers.setflags(write=False)
 
     @classmethod
-    def of_column(cls, cells: Sequence[Cell]) -> "PackedGrid":
+    def of_column(cls, cells: Sequence[Cell]) -> PackedGrid:
         """Pack a flat list as one column, without first making a row of each cell."""
         grid = cls([cells[:1]] if cells else [])
         step = _CHUNK_CELLS

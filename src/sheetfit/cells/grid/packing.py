@@ -1,7 +1,7 @@
 """An argument's cells, copied once. Equal copies give equal results, so they can key a cache."""
 
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, Protocol
 
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.aggregates import Aggregate, find_aggregates
@@ -60,7 +60,7 @@ class PackedRange(NamedTuple):
     labels: tuple[PackedArea, ...] | None = None
 
 
-Cells: TypeAlias = PackedRange | Argument
+type Cells = PackedRange | Argument
 
 
 def packed(value: Cells, argument: str) -> PackedRange:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from operator import length_hint
-from typing import Any, NamedTuple, TypeAlias, TypeGuard
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 
@@ -17,8 +17,8 @@ MAX_CELLS = 30_000_000
 _ROWS = (list, tuple)
 _NUMBERS = (float, int, np.number)
 
-Cell: TypeAlias = float | str | bool | CellError | None
-Grid: TypeAlias = Sequence[Sequence[Cell]]
+type Cell = float | str | bool | CellError | None
+type Grid = Sequence[Sequence[Cell]]
 
 
 class Place(NamedTuple):
@@ -67,7 +67,7 @@ class Range:
     spelling: Spelling = UNKNOWN_SPELLING
 
 
-Argument: TypeAlias = Range | Grid | Sequence[Cell] | Cell
+type Argument = Range | Grid | Sequence[Cell] | Cell
 
 
 def as_range(value: Argument, argument: str) -> Range:

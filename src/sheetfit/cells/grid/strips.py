@@ -140,14 +140,14 @@ class Strip:
             offset += area.length(self.across)
         return sorted(found, key=attrgetter("position"))
 
-    def without(self, positions: Indexes) -> "Strip":
+    def without(self, positions: Indexes) -> Strip:
         """Blank those cells in a copy, so that they don't affect how the others are read."""
         plain = self.plain.copy()
         plain[positions[positions < len(plain)]] = np.nan
         odd = list(compress(self.odd, np.isinf(plain[self.odd_rows]).tolist()))
         return replace(self, plain=plain, odd=odd)
 
-    def as_dates(self, serials: Floats) -> "Strip":
+    def as_dates(self, serials: Floats) -> Strip:
         """Make a copy with these dates in place of its codes, such as 202501."""
         dated = copy(self)
         dated.numbers, dated.number_format = serials, "yyyy-mm-dd"
@@ -206,7 +206,7 @@ class Strip:
     def filled(self, backwards: bool = False) -> Iterator[int]:
         """The positions of the cells that aren't blank."""
         for index in (~np.isnan(self.plain)).nonzero()[0][:: -1 if backwards else 1]:
-            if not is_blank(self.cell(index)):
+            if not is_blank(self.cell(int(index))):
                 yield int(index)
 
     def place(self, index: int) -> Place | None:

@@ -8,20 +8,20 @@ from typing import Any
 from sheetfit.cells.errors import VALUE, CellError, RefusalError
 from sheetfit.cells.grid.ranges import Argument, Cell, Grid, as_range, is_blank
 from sheetfit.cells.options import OPTIONS
-from sheetfit.cells.options.specs import AnySpec, Spec, spec_from, values_in
+from sheetfit.cells.options.specs import Spec, spec_from, values_in
 from sheetfit.cells.text.kinds import name_of
 from sheetfit.core.names import name_key
 from sheetfit.core.text import quoted
 
 
-def read_options(
+def read_options[AnySpec: Spec](
     argument: Argument, kind: type[AnySpec], allowed: Collection[str], user: str
 ) -> AnySpec:
     """Parse the options, refusing any that `user`, a function or a command, would ignore."""
     return kind() if argument is None else read_pairs(_pairs(argument), kind, allowed, user)
 
 
-def read_pairs(
+def read_pairs[AnySpec: Spec](
     pairs: Iterable[tuple[str, str]], kind: type[AnySpec], allowed: Collection[str], user: str
 ) -> AnySpec:
     chosen: dict[str, Any] = {}
@@ -31,7 +31,7 @@ def read_pairs(
             raise _not_allowed(given_name, allowed, user)
         try:
             value = OPTIONS[name].parse(text)
-        except (ValueError, KeyError):
+        except ValueError, KeyError:
             raise RefusalError(
                 VALUE, f"The option {name} can't be {quoted(text)}; use {OPTIONS[name].values}."
             ) from None

@@ -5,7 +5,7 @@ A spec's `reading` and `settings` decide the fit. Its other fields apply once th
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, is_dataclass
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Any, ClassVar, Literal
 
 from sheetfit.cells.grid.arrays import with_arrays_as_cells
 from sheetfit.cells.grid.packing import Cells, PackedRange, packed
@@ -96,11 +96,7 @@ class ForecastSpec(Spec):
     periods: int | None = None
 
 
-AnySpec = TypeVar("AnySpec", bound=Spec)
-_Record = TypeVar("_Record")
-
-
-def spec_from(kind: type[_Record], values: Mapping[str, Any]) -> _Record:
+def spec_from[Record](kind: type[Record], values: Mapping[str, Any]) -> Record:
     """Give each option to the field of its name, in the spec or in one of its parts."""
     given: dict[str, Any] = {}
     for name, default in vars(kind()).items():

@@ -100,7 +100,7 @@ class Frame(NamedTuple):
     def every_row(self) -> Sample:
         return Sample(self.y, self.rows.x, self.weights, self.y_name, self.predictors)
 
-    def in_time(self, settings: TermSettings) -> "Frame":
+    def in_time(self, settings: TermSettings) -> Frame:
         """The frame after the transforms that look back, less the rows that they leave a gap in."""
         x = columns_in_time(self.every_row, self.used, settings)
         if x is self.rows.x:

@@ -36,7 +36,7 @@ class LongTable:
     def describe(self, entry: int) -> str:
         return self.dates.describe(int(self.rows[entry]))
 
-    def only(self, kept: Mask) -> "LongTable":
+    def only(self, kept: Mask) -> LongTable:
         names = ("rows", "days", "amounts", "groups")
         return replace(self, **{name: getattr(self, name)[kept] for name in names})
 

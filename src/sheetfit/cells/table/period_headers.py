@@ -29,7 +29,7 @@ def is_row_of_periods(strips: Sequence[Strip], row: int) -> bool:
     belows = [below[np.isfinite(below)] for below in (s.numbers[row + 1 :] for s in numeric)]
     if not all(map(len, belows)):
         return False
-    apart = list(map(stands_apart, tops, belows))
+    apart = list(map(stands_apart, tops, belows, strict=True))
     if _all_within(tops, YEARS):
         return _are_years_on_top(tops, belows, apart)
     if len(tops) > 1 and 0 < np.ptp(tops) <= 400 * len(tops) and _are_month_limits(tops):

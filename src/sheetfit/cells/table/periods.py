@@ -83,7 +83,7 @@ def sum_by_period(
     x_names = [predictor.name for predictor in frame.predictors]
     roles = (
         [summed(frame.y_name, frame.y_strip, frame.y, frame.outcome.blanks)],
-        list(map(summed, x_names, frame.rows.strips, frame.rows.x.T, frame.x_blanks)),
+        list(map(summed, x_names, frame.rows.strips, frame.rows.x.T, frame.x_blanks, strict=True)),
         [area(periods.header, periods.days.tolist(), "yyyy-mm-dd")],
         [
             area(name, _averages(strip, name, table, periods, options), strip.number_format)

@@ -1,7 +1,7 @@
 """Rows of x to predict for, and how a result lines up beside them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from sheetfit.cells.table.header import data_start
 from sheetfit.cells.table.numbers import Numbers
 from sheetfit.core.arrays import Floats
 
-Value: TypeAlias = float | str | CellError
-Spill: TypeAlias = list[list[Value]]
+type Value = float | str | CellError
+type Spill = list[list[Value]]
 
 # In Excel, a single text longer than this turns a whole returned array into #VALUE!.
 LONGEST_TEXT = 255

@@ -74,7 +74,7 @@ def read_x(
     predictors, fitted = [choice.selected[place] for place in strips], list(strips.values())
     block = None if choice.categories or options.blanks == "zero" else _block(fitted, rows)
     if block is not None:
-        matrix, columns = block.T, list(map(Numbers, block, np.isnan(block)))
+        matrix, columns = block.T, list(map(Numbers, block, np.isnan(block), strict=True))
     else:
         columns = [
             read_predictor(strip, x.name, rows, options, passed_over, place in choice.categories)

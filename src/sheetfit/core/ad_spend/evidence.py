@@ -1,7 +1,7 @@
 """What the data can and can't tell about each channel."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from sheetfit.core.ad_spend.model import AdSpendModel
 from sheetfit.core.arrays import Floats, is_sorted, unit_columns
 from sheetfit.core.distributions import critical_t
 
-Status: TypeAlias = Literal[
+type Status = Literal[
     "clear",
     "negligible",
     "unclear",

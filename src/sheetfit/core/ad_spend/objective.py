@@ -61,7 +61,8 @@ class Likelihood:
 
     def _whitened(self, values: Floats, history: History) -> Floats:
         values = prais_winsten(values, history.fitted_rows, self.autocorrelation) / self.noise
-        return values - self.baseline_axes @ (self.baseline_axes.T @ values)
+        projected: Floats = values - self.baseline_axes @ (self.baseline_axes.T @ values)
+        return projected
 
 
 @dataclass(frozen=True, eq=False)

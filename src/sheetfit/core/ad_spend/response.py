@@ -56,9 +56,10 @@ class Response:
         first_slope = self.steady_slope(0 * size)
         flattening = (size / self.usual * (1 - bend) / slope) ** (power / (1 + power))
         spend = self.usual * (np.maximum(flattening - (1 - bend), 0) / bend) ** (1 / power)
-        return np.where(
+        found: Floats = np.where(
             first_slope <= slope, 0.0, np.where((bend > 0) & (slope > 0), spend, np.inf)
         )
+        return found
 
     def extra_returns(self, spend: Floats) -> Floats:
         """The derivative of each period's return as all of a channel's spend is scaled up."""

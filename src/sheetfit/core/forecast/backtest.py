@@ -94,4 +94,5 @@ def _cycle_earlier(
     cycles_back = np.ceil((days[periods] - days[cuts - 1] - tolerance) / cycle)
     wanted = days[periods] - cycle * cycles_back
     found = days.searchsorted(wanted - tolerance).clip(max=cuts - 1)
-    return np.where(abs(days[found] - wanted) <= tolerance, history[found], np.nan)
+    earlier: Floats = np.where(abs(days[found] - wanted) <= tolerance, history[found], np.nan)
+    return earlier

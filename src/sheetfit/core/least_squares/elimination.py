@@ -30,7 +30,8 @@ class Elimination(NamedTuple):
     @property
     def inverse_lengths(self) -> NDArray[Any]:
         """These scale each fitted column's residual to length 1, and the others to 0."""
-        return np.where(self.is_fitted, 1 / np.sqrt(self.residual_squares[:-1]), 0)
+        scales: Floats = np.where(self.is_fitted, 1 / np.sqrt(self.residual_squares[:-1]), 0)
+        return scales
 
 
 def factorise(gram: Floats, intercept: bool) -> Elimination:

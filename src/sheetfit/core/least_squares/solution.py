@@ -78,7 +78,7 @@ class Solution(NamedTuple):
 
     def whitened(self, offsets: Floats) -> Floats:
         """Each row's length is the standard error of its fitted value over `residual_sd`."""
-        whitened = offsets @ self.whitener[:, 1:].T
+        whitened: Floats = offsets @ self.whitener[:, 1:].T
         whitened += self.whitener[:, 0]
         return whitened
 

@@ -129,7 +129,8 @@ def _error_growth(elimination: Elimination, gram: Floats, levels: Floats) -> Flo
     uncancelled = elimination.combinations**2 @ squares
     varies = left > 1e-18 * squares[0] * levels**2
     is_in_range = (squares > 1e-100) & (squares < 1e100) & np.isfinite(uncancelled)
-    return np.where(varies & is_in_range, uncancelled / left, np.inf)
+    ratios: Floats = np.where(varies & is_in_range, uncancelled / left, np.inf)
+    return ratios
 
 
 def _conversion_cancels(solution: Solution, is_large: bool) -> bool:

@@ -36,13 +36,14 @@ class Spans:
     def sizes(self) -> Indexes:
         return self.stops - self.starts
 
-    def __getitem__(self, chosen: Indexes | Mask | slice) -> "Spans":
+    def __getitem__(self, chosen: Indexes | Mask | slice) -> Spans:
         return Spans(self.starts[chosen], self.stops[chosen])
 
     def first_of(self, rows: Indexes) -> Indexes:
         """Find the first of these sorted rows that each span holds, or −1."""
         found = np.append(rows, -1)[rows.searchsorted(self.starts)]
-        return np.where(found < self.stops, found, -1)
+        within: Indexes = np.where(found < self.stops, found, -1)
+        return within
 
 
 @dataclass(frozen=True, eq=False)

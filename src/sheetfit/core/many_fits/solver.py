@@ -37,12 +37,12 @@ class Estimates:
     error_growth: Floats
 
     @classmethod
-    def blank(cls, terms: int, count: int) -> "Estimates":
+    def blank(cls, terms: int, count: int) -> Estimates:
         coefficients, errors = np.full((2, terms + 1, count), np.nan)
         ranks = np.zeros(count, dtype=np.intp)
         return cls(coefficients, errors, np.full(count, np.nan), ranks, np.full(count, np.inf))
 
-    def put(self, fits: Indexes, found: "Estimates") -> None:
+    def put(self, fits: Indexes, found: Estimates) -> None:
         for name, values in vars(found).items():
             getattr(self, name)[..., fits] = values
 

@@ -140,4 +140,5 @@ def _preconditioned(block: Floats, preconditioners: Floats | None) -> Floats:
     if preconditioners is None:
         return block
     by_run = np.ascontiguousarray(preconditioners.transpose(2, 0, 1))
-    return (by_run @ block.transpose(1, 0, 2)).transpose(1, 0, 2)
+    sums: Floats = (by_run @ block.transpose(1, 0, 2)).transpose(1, 0, 2)
+    return sums

@@ -27,7 +27,7 @@ class Rival(NamedTuple):
     omitted: int | None = None
 
     @classmethod
-    def of(cls, model: LinearModel) -> "Rival":
+    def of(cls, model: LinearModel) -> Rival:
         logged = frozenset(f.column for f in model.design.numeric if f.transform is LOG)
         return cls(model.design.logs_y, logged, model.settings.degree)
 
@@ -38,7 +38,7 @@ class Score(NamedTuple):
     # The leave-one-out RMSE, in y's own units.
     error: float
 
-    def is_simpler_tie(self, best: "Score") -> bool:
+    def is_simpler_tie(self, best: Score) -> bool:
         is_simpler = self.model.model_freedom < best.model.model_freedom
         return is_simpler and self.error <= best.error * (1 + _NEAR_TIE)
 

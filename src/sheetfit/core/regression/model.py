@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from sheetfit.core.text import quoted
 
 INTERCEPT = "Intercept"
 
-IntervalKind: TypeAlias = Literal["prediction", "mean"]
+type IntervalKind = Literal["prediction", "mean"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,7 +38,10 @@ class Residuals:
     def raw(self) -> Floats:
         if self.solution.residual_length == 0:
             return np.zeros(len(self.y))
-        return (self.y - self.solution.y_at_origin) - self.offsets @ self.solution.slopes
+        residuals: Floats = (
+            self.y - self.solution.y_at_origin
+        ) - self.offsets @ self.solution.slopes
+        return residuals
 
     @property
     def fitted(self) -> Floats:
@@ -47,7 +50,8 @@ class Residuals:
     def part_of_fit(self, column: int) -> Floats:
         """What that column of x adds to each fitted value, give or take a constant."""
         span = self.design.spans[column]
-        return self.offsets[:, span] @ self.solution.slopes[span]
+        part: Floats = self.offsets[:, span] @ self.solution.slopes[span]
+        return part
 
     def weighted(self, values: Floats) -> Floats:
         """Multiply each row by the root of its weight, which makes the fit an unweighted one."""
@@ -64,7 +68,8 @@ class Residuals:
     def effects(self) -> Floats:
         """y along each of the axes but the constant's, in units of the residuals' spread."""
         level = self.solution.y_at_origin
-        return self.weighted(self.y - level) / self.solution.residual_sd @ self.axes
+        parts: Floats = self.weighted(self.y - level) / self.solution.residual_sd @ self.axes
+        return parts
 
     @cached_property
     def standardised(self) -> Floats:
@@ -87,7 +92,8 @@ class Residuals:
         internal = self.standardised / np.sqrt(self.leverage_complement)
         others = self.freedom - internal**2
         others[(others < 1e-13 * self.freedom) | (self.freedom == 1)] = 0.0
-        return internal * np.sqrt((self.freedom - 1) / others)
+        external: Floats = internal * np.sqrt((self.freedom - 1) / others)
+        return external
 
     @property
     def cooks_distance(self) -> Floats:

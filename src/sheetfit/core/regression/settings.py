@@ -20,11 +20,11 @@ class Settings(TermSettings):
     errors: str = "classic"
     lags: int | None = None
 
-    def by_least_squares(self) -> "Settings":
+    def by_least_squares(self) -> Settings:
         """The same terms, with the default estimator and covariance."""
         return Settings(self.intercept, self.degree, self.transforms)
 
-    def with_log(self, columns: str) -> "Settings":
+    def with_log(self, columns: str) -> Settings:
         """`columns` names those to log, in place of any that are, and may be empty."""
         transforms = dict(self.transforms) | {LOG.name: columns}
         return replace(self, transforms=tuple(pair for pair in transforms.items() if pair[1]))

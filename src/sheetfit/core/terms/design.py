@@ -78,7 +78,7 @@ class Design:
     def spans(self) -> list[slice]:
         """Where each term lies among those columns."""
         stops = list(accumulate(len(term.labels) for term in self.terms))
-        return list(map(slice, [0, *stops], stops))
+        return list(map(slice, [0, *stops], stops, strict=False))
 
     def column_of(self, position: int) -> int:
         """The column of x behind one of the design matrix; for a product, the first."""
@@ -105,7 +105,7 @@ class Design:
         """The columns as they are labelled, one to a row, with plain powers."""
         return x.T if self.is_plain else np.concatenate([term.values(x) for term in self.terms])
 
-    def centred_at(self, values: Floats) -> "Design":
+    def centred_at(self, values: Floats) -> Design:
         """The same terms, with powers taken about these values, of which each label has one."""
         terms = list(self.terms)
         for curve in self.curves:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import comb
-from typing import TypeAlias
 
 import numpy as np
 
@@ -104,4 +103,4 @@ class Categorical:
         out[:, ~np.logical_or.reduce(matches)] = np.nan
 
 
-Factor: TypeAlias = Numeric | Categorical
+type Factor = Numeric | Categorical

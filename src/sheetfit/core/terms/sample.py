@@ -51,7 +51,7 @@ class Sample:
         # The first value nearly always settles it, without a pass over the rest.
         return any(not ((part == 0) | (part == 1)).all() for part in (values[:1], values))
 
-    def take(self, rows: Indexes) -> "Sample":
+    def take(self, rows: Indexes) -> Sample:
         """Keep those rows. Each column stays in one piece in memory, as the solvers read it."""
         weights = None if self.weights is None else self.weights.take(rows)
         columns = np.empty((self.x.shape[1], len(rows)))
@@ -60,7 +60,7 @@ class Sample:
             out[:] = column[rows]
         return replace(self, y=self.y.take(rows), x=columns.T, weights=weights)
 
-    def without(self, column: int) -> "Sample":
+    def without(self, column: int) -> Sample:
         others = self.predictors[:column] + self.predictors[column + 1 :]
         return replace(self, x=np.delete(self.x, column, axis=1), predictors=others)
 

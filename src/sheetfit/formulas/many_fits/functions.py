@@ -53,7 +53,7 @@ def lr_rolling(
 
     found = rows_of_fits(fits, explain, counts_failures=False)
     # The spare last row takes the windows of periods that have no row.
-    cells = np.full((max(len(data.y), in_time.max() + 1) + 1, found.shape[1]), NO_WINDOW)
+    cells = np.full((max(len(data.y), int(in_time.max()) + 1) + 1, found.shape[1]), NO_WINDOW)
     too_early, fitted = np.split(in_time, [len(in_time) - len(found)])
     cells[fitted] = found
     if len(too_early):

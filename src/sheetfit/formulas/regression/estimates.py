@@ -21,7 +21,7 @@ def lr_slope(known_y: Cells, known_x: Cells, options: RegressionSpec, weights: C
     """
     fit = analyse_regression(known_y, known_x, options, weights)
     design = fit.model.design
-    slopes = list(map(estimate, design.labels, fit.model.slopes.tolist()))
+    slopes = list(map(estimate, design.labels, fit.model.slopes.tolist(), strict=True))
     if options.term is None:
         return [slopes]
     # A column with one term, such as its log, also answers to its own name.

@@ -67,7 +67,7 @@ def lr_descent(known_y: Cells, known_x: Cells, options: RegressionSpec, weights:
         descent.require_converged(settings.steps)
     path = descent.coefficients[:, -len(terms) :].tolist()
     rows: Spill = [
-        [step, ssr, *map(estimate, terms, point)]
+        [step, ssr, *map(estimate, terms, point, strict=True)]
         for step, ssr, point in zip(descent.steps, descent.ssr.tolist(), path, strict=True)
     ]
     return table([["Step", "SSR", *terms], *rows])

@@ -23,7 +23,7 @@ class Question:
     propose: Callable[[Scene], Proposal]
     is_optional: bool = False
     # This is asked next, for as long as the answer is an export.
-    after_export: "Question | None" = None
+    after_export: Question | None = None
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,12 @@ def _table(
     names, rows = [*short_names(fit.ads.channels), TOTAL], []
     is_measured = [*fit.evidence.is_measured, fit.evidence.is_total_measured]
     for place, values in enumerate(figures):
-        cells = map(Figure, ["" if value is None else value for value in values], formats.values())
+        cells = map(
+            Figure,
+            ["" if value is None else value for value in values],
+            formats.values(),
+            strict=False,
+        )
         # A large ROAS that the data can't confirm must not be taken at its word.
         tone: Tone = "plain" if is_measured[place] else "doubtful"
         rows.append(Row([names[place], *cells], tone=tone, is_total=place == len(figures) - 1))

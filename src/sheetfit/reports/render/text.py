@@ -39,7 +39,8 @@ def _table(rows: Sequence[Row]) -> list[str]:
 def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return [
-        "  ".join([label.ljust(first), *map(str.rjust, cells, widths)]) for label, *cells in rows
+        "  ".join([label.ljust(first), *map(str.rjust, cells, widths, strict=True)])
+        for label, *cells in rows
     ]
 
 

@@ -98,7 +98,7 @@ def _is_repeated(rows: KeyedRows, stretch: _Stretch) -> bool:
 def _earlier_copies(rows: KeyedRows, stretch: _Stretch, has_names: bool) -> Indexes:
     """The later download is kept, as the earlier one's last day may be unfinished."""
     own, keys = np.sort(stretch.rows), rows.contents
-    copies = np.unique(keys[own], return_counts=True)[1].min()
+    copies = int(np.unique(keys[own], return_counts=True)[1].min())
     if has_names and len(np.unique(rows.names[own])) == len(np.unique(keys[own])):
         own, keys, copies = np.sort(stretch.wider), rows.names, len(stretch.wider)
     order = own[keys[own].argsort(kind="stable")]

@@ -39,7 +39,7 @@ class KeyedRows:
     names: Hashes
     contents: Hashes
 
-    def part(self, start: int, stop: int) -> "KeyedRows":
+    def part(self, start: int, stop: int) -> KeyedRows:
         return KeyedRows(*(getattr(self, field.name)[start:stop] for field in fields(self)))
 
     @cached_property
@@ -63,7 +63,7 @@ def rows_of(
     places = np.flatnonzero(amounts)
     codes = np.concatenate([own[t.groups] for t, own in zip(tables, channels, strict=True)])[places]
     moments = np.concatenate([table.dates.moments[table.rows] for table in tables])[places]
-    words = np.concatenate(list(map(_words, tables, labels)))[places]
+    words = np.concatenate(list(map(_words, tables, labels, strict=True)))[places]
     names = _mixed(_mixed(words, codes.astype(np.uint64)), moments.view(np.uint64))
     contents = _mixed(names, amounts[places].view(np.uint64))
     return KeyedRows(places, np.floor(moments), codes, amounts[places], names, contents)
@@ -92,7 +92,7 @@ def without(tables: Sequence[LongTable], places: Indexes) -> list[LongTable]:
     ends = np.cumsum([len(table.rows) for table in tables])
     kept = np.ones(ends[-1], dtype=bool)
     kept[places] = False
-    return list(map(LongTable.only, tables, np.split(kept, ends[:-1])))
+    return list(map(LongTable.only, tables, np.split(kept, ends[:-1]), strict=True))
 
 
 def refusal(

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from sheetfit.core.arrays import Floats, Indexes
+from sheetfit.core.arrays import Floats, Indexes, Mask
 
 # Rounding may put a total this far from the sum of its rounded rows, at the very most.
 LOOSEST_MATCH = 0.002
@@ -23,7 +23,7 @@ def is_near(totals: Any, sums: Any) -> Any:
     return abs(totals - sums) < LOOSEST_MATCH * abs(totals)
 
 
-def running_sums(column: Floats) -> Floats:
+def running_sums(column: Floats | Mask) -> Floats:
     """Give the sum of the rows before each row, and lastly the sum of them all."""
     running = np.zeros(len(column) + 1)
     np.add.accumulate(column, out=running[1:])

@@ -41,7 +41,7 @@ def summarised_rows(strips: Sequence[Strip], start: int, stop: int) -> set[int]:
             elif not each.is_typical_value:
                 is_summary = True
             else:
-                fills_row = counts[each.position] >= max(has_number[:, each.position].sum(), 2)
+                fills_row = counts[each.position] >= max(int(has_number[:, each.position].sum()), 2)
                 ends_data = _ends_data(each, edges, is_data)
                 covers_block = _covers_block(each, edges, numbers & is_data)
                 # An average that fills a gap shows at most one of these signs.

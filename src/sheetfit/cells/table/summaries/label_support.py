@@ -67,7 +67,7 @@ class Support:
             matches = is_near(values, np.array(sums))
             has_total_y |= matches[0]
             parts = np.maximum(parts, np.where(matches, counts, 0).max(axis=0))
-            chances = list(map(Amounts.chances, self._amounts, values, sums, counts))
+            chances = list(map(Amounts.chances, self._amounts, values, sums, counts, strict=True))
             least_chance = np.minimum(least_chance, np.minimum(chances, 1.0).prod(axis=0))
         return Sums(has_total_y, least_chance, parts)
 
@@ -127,7 +127,8 @@ class Support:
             days = np.unique(np.nan_to_num(self._days), return_inverse=True)[1]
 
             def of_same_day(column: Floats | Mask) -> Floats:
-                return np.bincount(days, column).astype(float)[days[rows]]
+                sums: Floats = np.bincount(days, column).astype(float)[days[rows]]
+                return sums
 
             sums = [of_same_day(each.values) for each in self._amounts]
             yield sums, [of_same_day(~np.isnan(column)) for column in self.data]

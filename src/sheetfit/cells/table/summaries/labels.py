@@ -124,7 +124,9 @@ def _agrees(table: Labelled, support: Support, group: _LabelGroup) -> Mask:
     if group.recurs:
         return adds_up | support.are_group_means(rows)
     labels = (str(group.strip.given(table.start + row)) for row in rows.tolist())
-    shown: Mask = np.fromiter(map(support.shows_statistic, rows.tolist(), labels), bool)
+    shown: Mask = np.fromiter(
+        map(support.shows_statistic, rows.tolist(), labels, strict=True), bool
+    )
     return adds_up | shown
 
 
@@ -178,7 +180,9 @@ def _unlabelled(table: Labelled, support: Support, is_open: Mask, strays: Indexe
         outsized = outsized[table.columns[0][outsized] > _MANY_PARTS * largest]
         doubts |= dict.fromkeys(outsized.tolist(), "has no name, and is as large as a total")
     # A row that is only out of place is data, unless its numbers are unlike the rest.
-    if any(map(_has_outlier, (column[strays] for column in table.columns), support.data)):
+    if any(
+        map(_has_outlier, (column[strays] for column in table.columns), support.data, strict=True)
+    ):
         doubts |= _doubts(table.strips[0], table.start, strays)
     return NONE.joined(Summaries(sure, doubts))
 

@@ -15,7 +15,7 @@ class Summaries(NamedTuple):
     def rows(self) -> list[int]:
         return sorted({*self.sure, *self.doubtful})
 
-    def joined(self, other: "Summaries") -> "Summaries":
+    def joined(self, other: Summaries) -> Summaries:
         sure = {*self.sure, *other.sure}
         doubts = {**other.doubtful, **self.doubtful}
         return Summaries(sure, {row: why for row, why in doubts.items() if row not in sure})

@@ -2,9 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
-Verdict: TypeAlias = Literal["OK", "Problem", "Cannot tell"]
+type Verdict = Literal["OK", "Problem", "Cannot tell"]
 
 # Each check's chance of a false alarm, which keeps that of the whole table below 10%.
 SIGNIFICANT = 0.01

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import chain
 from pathlib import PureWindowsPath
-from typing import Any, TypeAlias
+from typing import Any
 
 from sheetfit.cells.errors import CellError
 from sheetfit.cells.grid.ranges import Cell, Grid, Place, is_number
@@ -42,7 +42,7 @@ class Seen:
         )
 
 
-Check: TypeAlias = Callable[[Seen], str]
+type Check = Callable[[Seen], str]
 
 
 def unpack_seen(*facts: Any) -> Seen:

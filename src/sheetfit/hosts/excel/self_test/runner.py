@@ -81,7 +81,7 @@ def _run_in_excel(seconds: float) -> tuple[list[Diagnosis], bool]:
     return findings, excel.poll() is None
 
 
-def _start_excel(workbook: Path) -> "subprocess.Popen[bytes]":
+def _start_excel(workbook: Path) -> subprocess.Popen[bytes]:
     """Start it as a user would, since an Excel made through COM skips XLSTART. /x is a new one."""
     hives = (winreg.HKEY_CURRENT_USER, winreg.HKEY_LOCAL_MACHINE)
     program = next(filter(None, (registry.read(_APP_PATH, "", hive) for hive in hives)), None)
@@ -95,7 +95,7 @@ def _start_excel(workbook: Path) -> "subprocess.Popen[bytes]":
         raise SetupError(f"Excel could not be started ({error.strerror}).") from None
 
 
-def _close(excel: "subprocess.Popen[bytes]", is_closing: bool) -> None:
+def _close(excel: subprocess.Popen[bytes], is_closing: bool) -> None:
     """Asks as the Close button does, and never forces: the user may have opened work there."""
     if not is_closing and excel.poll() is None:
         taskkill = Path(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")

@@ -52,7 +52,7 @@ def checks_for(area: Area, whole: str, filled: str, texts_cell: str) -> Checks:
     ]
 
     texts = _text_list(odd)
-    places = by_cell(0 * is_number, lambda c: isinstance(c, str) and texts.find(f"|{c}|") + 1)
+    places = by_cell(0.0 * is_number, lambda c: isinstance(c, str) and texts.find(f"|{c}|") + 1)
     terms = f'IF(ISTEXT({filled}),IFERROR(FIND("|"&{filled}&"|",{texts_cell}),0),0)'
     return Checks(
         texts,
