@@ -79,7 +79,9 @@ def random_walks(count: int, seed: int) -> list[Case]:
 
 def ours(case: Case) -> Floats:
     ahead = len(case.future)
-    months = np.datetime64("2000-01") + np.arange(len(case.history)) * (12 // ahead)
+    months = np.datetime64("2000-01") + np.arange(len(case.history)) * np.timedelta64(
+        12 // ahead, "M"
+    )
     cells = (values[:, None].tolist() for values in (case.history, as_days(months)))
     return np.array([row[1:] for row in as_rows(evaluate("LR_FORECAST", *cells, ahead))[1:]]).T
 

@@ -64,8 +64,8 @@ def _are_month_limits(values: Floats) -> bool:
     """Whether all are the first days of months, or all the last, which amounts seldom are."""
     if not _all_within(values, _SERIALS):
         return False
-    days = as_dates(values)
-    return any((day == day.astype("datetime64[M]")).all() for day in (days, days + 1))
+    days = as_dates(values), as_dates(values + 1)
+    return any((day == day.astype("datetime64[M]")).all() for day in days)
 
 
 def stands_apart(top: float, below: Floats) -> bool:

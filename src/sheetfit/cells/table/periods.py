@@ -20,7 +20,7 @@ from sheetfit.cells.table.reader import Selection
 from sheetfit.cells.table.repeats import without_repeats
 from sheetfit.cells.table.x_columns import read_predictor
 from sheetfit.core.arrays import Floats, Indexes, Mask
-from sheetfit.core.time.calendar import as_dates, as_days, date_text, weekdays
+from sheetfit.core.time.calendar import MONTH, as_dates, as_days, date_text, weekdays
 from sheetfit.core.time.spans import export_holes, export_spans, is_weekly
 
 # A period is whole if its days without a row are at least this likely to have had no sale.
@@ -153,7 +153,7 @@ def _edges(first: float, stop: float, unit: str) -> Floats:
     ends = np.array([first, stop - 1])
     if unit == "month":
         low, high = as_dates(ends).astype("datetime64[M]")
-        return as_days(np.arange(low, high + 2))
+        return as_days(np.arange(low, high + 2 * MONTH, MONTH))
     step = 7 if unit == "week" else 1
     low, high = ends - weekdays(ends) % step
     return np.arange(low, high + 2 * step, step)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from sheetfit.core.arrays import Floats, Indexes, Mask
 from sheetfit.core.time.calendar import (
     LONGEST_HOLIDAY,
+    MONTH,
     YEAR,
     Calendar,
     as_dates,
@@ -89,14 +90,14 @@ def open_weekdays(days: Floats) -> Mask:
 
 def _monthly_dates(days: Floats, own: Indexes, months: int, positions: Indexes) -> Floats:
     """Date each position by the day-of-month rule that best gives `days` at their `own` ones."""
-    recent, steps = days[-_RECENT_MONTHS:], months * own[-_RECENT_MONTHS:]
+    recent, steps = days[-_RECENT_MONTHS:], months * own[-_RECENT_MONTHS:] * MONTH
     firsts = as_dates(recent).astype("datetime64[M]") - steps
     # The median is taken, as a date may have slipped into the next month.
     first = np.sort(firsts)[len(firsts) // 2]
     misses = np.sqrt(abs(_by_every_rule(first + steps) - recent)).sum(axis=1)
     if misses.min() > 0 and len(set(weekdays(recent).tolist())) == 1:
         return _in_whole_weeks(days, own, months, positions)
-    dates: Floats = _by_every_rule(first + months * positions)[misses.argmin()]
+    dates: Floats = _by_every_rule(first + months * positions * MONTH)[misses.argmin()]
     return dates
 
 
@@ -105,7 +106,7 @@ def _by_every_rule(months: NDArray[np.datetime64]) -> Floats:
 
     A rule is a fixed day of the month, that day moved off a weekend, or such as the third Friday.
     """
-    firsts, lasts = as_days(months), as_days(months + 1) - 1
+    firsts, lasts = as_days(months), as_days(months + MONTH) - 1
     fixed = np.minimum(firsts + np.r_[30, 0, 29:0:-1][:, None], lasts)
     past_friday = (weekdays(fixed) - _FRIDAY).clip(min=0)
     moved = np.stack([fixed - past_friday, fixed + (3 - past_friday) % 3], axis=1)

@@ -30,6 +30,7 @@ _LARGEST_SLIP = 0.3
 _MOST_MISSING = 0.6
 # Some exchanges close for over a week at New Year, and offices for a fortnight.
 LONGEST_HOLIDAY = 18
+MONTH = np.timedelta64(1, "M")
 _MOST_IRREGULAR = 0.1
 
 
@@ -62,7 +63,9 @@ class Calendar:
 
 
 def as_dates(days: Floats) -> NDArray[np.datetime64]:
-    dates: NDArray[np.datetime64] = np.datetime64(EPOCH, "D") + days.astype(int)
+    dates: NDArray[np.datetime64] = np.datetime64(EPOCH, "D") + days.astype(int).astype(
+        "timedelta64[D]"
+    )
     return dates
 
 

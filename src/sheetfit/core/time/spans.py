@@ -3,7 +3,7 @@
 import numpy as np
 
 from sheetfit.core.arrays import Floats, Indexes
-from sheetfit.core.time.calendar import PERIODS, Calendar, as_dates, as_days, months_in
+from sheetfit.core.time.calendar import MONTH, PERIODS, Calendar, as_dates, as_days, months_in
 
 _WEEKEND_DAYS = 4
 _SHORTEST_HOLE = 10
@@ -80,4 +80,4 @@ def _moved(days: Floats, step: float, months: int) -> Floats:
     if not months:
         return days + step
     starts = as_dates(days).astype("datetime64[M]")
-    return as_days(starts + months) + (days - as_days(starts))
+    return as_days(starts + months * MONTH) + (days - as_days(starts))
