@@ -38,34 +38,34 @@ def advertiser(seed: int, has_useless_channel: bool = False, stops_early: int = 
     random = np.random.default_rng(seed)
     channels, weeks = int(random.integers(2, 9)), 52 * int(random.integers(1, 5))
     years = np.arange(-UNSEEN_WEEKS, weeks) * 7 / 365.25
-    season = _season(random, years)
-    spend = np.column_stack([_spend(random, season) for _ in range(channels)])
+    yearly = season(random, years)
+    spend = np.column_stack([_spend(random, yearly) for _ in range(channels)])
     spend[len(spend) - stops_early :, 0] = 0.0
     returns = np.column_stack([_response(random, column) for column in spend.T])[UNSEEN_WEEKS:]
-    spend, season, years = spend[UNSEEN_WEEKS:], season[UNSEEN_WEEKS:], years[UNSEEN_WEEKS:]
+    spend, yearly, years = spend[UNSEEN_WEEKS:], yearly[UNSEEN_WEEKS:], years[UNSEEN_WEEKS:]
 
     true_roas = random.uniform(1, 6, channels)
     returns *= true_roas * spend.sum(axis=0) / returns.sum(axis=0)
     level = returns.sum(axis=1).mean() * random.uniform(1, 3)
     if has_useless_channel:
         returns[:, 0], true_roas[0] = 0.0, 0.0
-    baseline = level * (1 + random.uniform(-0.05, 0.15) * years + random.uniform(0, 0.2) * season)
+    baseline = level * (1 + random.uniform(-0.05, 0.15) * years + random.uniform(0, 0.2) * yearly)
     # From 0.5% to 5% of the baseline.
-    noise = level * 0.05 * 0.1 ** random.random() * _linked(random, weeks, random.uniform(0, 0.6))
+    noise = level * 0.05 * 0.1 ** random.random() * linked(random, weeks, random.uniform(0, 0.6))
     revenue = baseline + returns.sum(axis=1) + noise
     return Advertiser(FIRST_MONDAY + 7.0 * np.arange(weeks), spend, revenue, true_roas)
 
 
-def _season(random: np.random.Generator, years: Floats) -> Floats:
+def season(random: np.random.Generator, years: Floats) -> Floats:
     first, second = 2 * np.pi * (years + random.random((2, 1)))
-    season: Floats = np.sin(first) + random.uniform(0, 0.6) * np.sin(2 * second)
-    return season
+    waves: Floats = np.sin(first) + random.uniform(0, 0.6) * np.sin(2 * second)
+    return waves
 
 
 def _spend(random: np.random.Generator, season: Floats) -> Floats:
     """Half of the channels run in campaigns, and half follow the season."""
     follows = random.uniform(0.2, 0.5) * (random.random() < 0.5)
-    swings = random.uniform(0.25, 0.5) * _linked(random, len(season), random.uniform(0, 0.5))
+    swings = random.uniform(0.25, 0.5) * linked(random, len(season), random.uniform(0, 0.5))
     spend: Floats = random.uniform(3_000, 20_000) * np.exp(follows * season + swings)
     if random.random() < 0.5:
         lengths = random.integers(2, 9, len(season))
@@ -80,7 +80,7 @@ def _response(random: np.random.Generator, spend: Floats) -> Floats:
     return response
 
 
-def _linked(random: np.random.Generator, count: int, link: float) -> Floats:
+def linked(random: np.random.Generator, count: int, link: float) -> Floats:
     """AR(1) noise with a standard deviation of 1."""
     shocks = random.normal(size=count + 40) * np.sqrt(1 - link**2)
     return np.convolve(shocks, link ** np.arange(40))[40 : 40 + count]
