@@ -306,6 +306,8 @@ function Install-SheetFit([string]$Root) {
     $pip = @('pip', 'install', '--python', $python, '--link-mode', 'copy', '--compile-bytecode') + $UvOptions
     if ([IO.Directory]::Exists($Offline)) { $pip += '--offline', '--no-index', '--find-links', 'offline/wheels' }
     $null = Invoke-Download 'install the libraries' $uv ($pip + '--require-hashes', '--directory', $PSScriptRoot, '-r', 'requirements.lock')
+    # Without this folder, pywin32 makes one like it among the user's temporary files.
+    $null = [IO.Directory]::CreateDirectory([IO.Path]::GetFullPath("$python\..\..\Lib\site-packages\win32com\gen_py"))
     # As '.', because uv would read a # or [ in the folder's name as part of a requirement.
     $null = Invoke-Download 'install SheetFit' $uv ($pip + '--no-deps', '--directory', $PSScriptRoot, '.')
 

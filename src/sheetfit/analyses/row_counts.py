@@ -1,6 +1,6 @@
 """How many rows an analysis used, and which it left out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,9 @@ from sheetfit.cells.forecast.reader import Series
 from sheetfit.cells.grid.ranges import Place
 from sheetfit.cells.grid.strips import Strip
 from sheetfit.cells.table.frame import Frame
-from sheetfit.core.text import counted
+from sheetfit.cells.table.periods import Summed
+from sheetfit.core.text import counted, listed
+from sheetfit.core.time.calendar import date_text
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,17 @@ def of_forecast(series: Series) -> RowCount:
     rows = np.sort(np.concatenate([series.gaps, *series.left_out.values()])) + series.dates.start
     causes = [(series.strip, row) for row in rows.tolist()]
     return RowCount(len(series.rows), causes, [series.strip, series.dates.strip])
+
+
+def summing_notes(summed: Summed) -> Iterator[str]:
+    frame, unit = summed.table.frame, summed.unit
+    periods = counted(summed.dates.areas[0].height - 1, unit)
+    yield f"Summed {counted(len(summed.table.rows), 'row')} into {periods}."
+    if frame.totals:
+        yield f"Left out of those sums as totals: {row_list(frame, list(frame.totals))}."
+    if len(summed.partial):
+        dates = listed([date_text(day) for day in summed.partial[:4].tolist()])
+        yield f"Left out, as the rows cover only a part of it: the {unit} of {dates}."
 
 
 def row_list(data: Frame | Series, rows: list[int]) -> str:

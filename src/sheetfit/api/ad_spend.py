@@ -48,11 +48,11 @@ class Mix(Result):
 
     @quiet_arithmetic()
     def budget(self, budget: float | None = None, limits: Any = None) -> DataFrame:
-        """The table of LR_BUDGET, for one period. Without a budget, it splits the average spend.
+        """The table of LR_BUDGET, for one period. Without a budget, it splits the current spend.
 
         `limits` gives a channel's least and most spend, as in {"TV": (0, 5000)}.
         """
-        usual = self._fit.spec.budget or float(self._fit.ads.history.mean_spend.sum())
+        usual = self._fit.spec.budget or float(self._fit.current.sum())
         amount = usual if budget is None else read_budget(budget)
         return table_frame(budget_table(plan_budget(self._fit, amount, _limit_rows(limits))))
 
@@ -76,7 +76,7 @@ class Mix(Result):
         return self._report
 
     def _headline(self) -> tuple[str, DataFrame]:
-        return self._report.finding, self.channels()
+        return self._report.summary, self.channels()
 
 
 def _limit_rows(limits: Any) -> Cells:
@@ -124,7 +124,7 @@ def roi(
     """
     if is_spelling(dates, data):
         options["dates"], dates = dates, None
-    spec = read_keywords(options, AdSpendSpec, ["budget"], "sheetfit.roi")
+    spec = read_keywords(options, AdSpendSpec, ["budget", "current", "move"], "sheetfit.roi")
     named = {"outcome": outcome, "spend": spend, "dates": dates, "controls": controls}
     given = as_arrays(**{name: selected(data, value, name) for name, value in named.items()})
     if dates is None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+SUFFIXES = ("", "k", "m", "bn")
 _UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -22,6 +23,23 @@ def shortened(text: str, length: int = 40) -> str:
 
 def percent(level: float) -> str:
     return f"{level * 100:.10g}%"
+
+
+def scaled(value: float, digits: int = 3) -> tuple[float, int, int]:
+    """A value to that many digits, in thousands, millions or billions where it is that large.
+
+    With it come the power of a thousand that it is counted in, and the decimals that it needs.
+    """
+    rounded = float(f"{value:.{digits}g}")
+    power = sum(abs(rounded) >= 1000**n for n in range(1, len(SUFFIXES)))
+    mantissa = rounded / 1000**power
+    return mantissa, power, len(f"{mantissa:.12f}".rstrip("0").partition(".")[2])
+
+
+def compact(value: float, digits: int = 3) -> str:
+    """A number as a headline has it, such as 48k or 1.2m."""
+    mantissa, power, decimals = scaled(value, digits)
+    return f"{mantissa + 0.0:,.{decimals}f}{SUFFIXES[power]}"
 
 
 def listed(names: Sequence[str]) -> str:

@@ -52,6 +52,8 @@ def roi_table(fit: AdSpend) -> Spill:
 
 @worksheet_function(
     Job.AD_SPEND,
+    "current",
+    "move",
     required=3,
     example="F1:F27, G1:H27, 90, E1:E27",
     units=dict.fromkeys(("Current", "Recommended", "Change"), "spend")
@@ -67,7 +69,8 @@ def lr_budget(
     limits: Cells,
 ) -> Result:
     """The split of a budget for one period that brings the most, within the spend that the data
-    has seen or within limits. A channel whose effect can't be told stays as it is.
+    has seen or within limits. Current is the last quarter's mean, and a channel whose effect can't
+    be told stays there.
     """
     amount = read_budget(budget)
     fit = analyse_ad_spend(outcome, spend, dates, controls, options)

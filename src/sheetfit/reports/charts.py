@@ -49,9 +49,8 @@ class Layer(NamedTuple):
     is_in_legend: bool = True
     # Points are drawn as small as this many of them need to be.
     crowd: int = 0
-    # For bars and columns: how far each interval reaches down and up, and a colour for each.
+    # For bars and columns: how far each interval reaches down and up.
     intervals: tuple[Variable, Variable] | None = None
-    colours: Sequence[str] = ()
 
 
 class Axis(NamedTuple):
@@ -68,7 +67,8 @@ class Axis(NamedTuple):
 
 @dataclass(frozen=True)
 class Chart:
-    title: str
+    # A user's text must be a variable's heading.
+    title: Variable | str
     # For a screen reader.
     description: str
     layers: Sequence[Layer]

@@ -57,7 +57,7 @@ class Charts:
     charts: Sequence[Chart]
     # How many stand side by side.
     across: int = 2
-    is_tall: bool = False
+    size: Literal["short", "usual", "tall"] = "usual"
     notes: Sequence[str] = ()
 
 
@@ -92,7 +92,25 @@ class Panel:
     calculator: Calculator
 
 
-type Block = Table | Alert | Charts | Panel
+class KeyFigure(NamedTuple):
+    label: str
+    figure: Figure
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class KeyFigures:
+    """Up to four figures, shown large and side by side."""
+
+    figures: Sequence[KeyFigure]
+
+
+@dataclass(frozen=True)
+class NewPage:
+    heading: str
+
+
+type Block = Table | Alert | Charts | Panel | KeyFigures | NewPage
 
 
 @dataclass(frozen=True)
@@ -106,6 +124,13 @@ class Document:
     warnings: Sequence[str] = ()
     # Where the data came from.
     source: str = ""
+    # A brief has its finding as its title, with the reasons in `finding`, and lies in landscape.
+    is_brief: bool = False
+
+    @property
+    def summary(self) -> str:
+        """All that it says before its first block."""
+        return f"{self.title} {self.finding}".strip() if self.is_brief else self.finding
 
 
 def sentences(texts: Iterable[str], title: str | None = None) -> Table:

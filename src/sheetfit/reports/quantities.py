@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sheetfit.cells.errors import NUM, RefusalError
 from sheetfit.core.arrays import Floats
+from sheetfit.core.text import SUFFIXES, scaled
 from sheetfit.core.time.calendar import date_text
 
 # Leaves room for the squares and products that a report's own formulas take.
@@ -44,6 +45,10 @@ class Quantity:
         return "%" in self._codes
 
     @property
+    def has_currency(self) -> bool:
+        return bool(_CURRENCY.search(self.number_format))
+
+    @property
     def unit(self) -> Unit:
         if self.is_percent:
             return POINTS
@@ -71,7 +76,7 @@ class Quantity:
         # Small numbers get no separator unless their cells have one, as they may be years.
         separator = "," if abs(value) >= 1e4 or "," in self._codes else ""
         text = f"{value:{separator}.{6 if abs(value) < 1e5 else 12}g}"
-        has_dimes = _CURRENCY.search(self.number_format) and re.search(r"\.\d$", text)
+        has_dimes = self.has_currency and re.search(r"\.\d$", text)
         return self._with_currency(f"{text}0" if has_dimes else text)
 
     def estimate_format(self, value: float, margin: float = 0.0) -> str:
@@ -79,14 +84,38 @@ class Quantity:
         scale = 100 if self.is_percent else 1
         size = max(abs(value), margin) * scale
         decimals = decimals_for(value * scale, margin * scale) + (size < 1000)
-        is_money = _CURRENCY.search(self.number_format)
-        digits = plain_format(2 if is_money and decimals == 1 else decimals, size)
-        before, _, after = self._with_currency("#").partition("#")
+        digits = plain_format(2 if self.has_currency and decimals == 1 else decimals, size)
         if self.is_percent:
             return f"{digits}%"
         if self.unit is not NO_UNIT:
             return f'{digits}" days"'
-        return f'"{before}"{digits}"{after}"'.replace('""', "")
+        return self._format_with_currency(digits)
+
+    def compact(self, value: float, digits: int) -> tuple[str, str]:
+        """The number format and the text that show an amount as 48k or $1.2m."""
+        mantissa, power, decimals = scaled(value, digits)
+        if self.has_currency and power == 0 and decimals:
+            # Cents come in pairs, and mean little beside tens.
+            decimals = 0 if abs(mantissa) >= 10 else max(decimals, 2)
+        text = f"{value / 1000**power + 0.0:,.{decimals}f}"
+        return self._scaled_format(power, decimals), self._with_currency(text + SUFFIXES[power])
+
+    def scale_format(self, largest: float, step: float) -> str:
+        """One compact format for the labels of an axis, with the decimals that its step needs."""
+        power = scaled(largest)[1]
+        decimals = max(0, -math.floor(math.log10(step / 1000**power) + 1e-9))
+        decimals = 2 if self.has_currency and decimals == 1 and not power else decimals
+        own = self._scaled_format(power, decimals)
+        return f"{own};-{own};0" if power else own
+
+    def _scaled_format(self, power: int, decimals: int) -> str:
+        """Each comma after the digits divides by a thousand."""
+        digits = f"#,##0.{'0' * decimals}".rstrip(".") + "," * power
+        return self._format_with_currency(digits, SUFFIXES[power])
+
+    def _format_with_currency(self, digits: str, suffix: str = "") -> str:
+        before, _, after = self._with_currency("#").partition("#")
+        return f'"{before}"{digits}"{suffix}{after}"'.replace('""', "")
 
     def change_text(self, change: float, margin: float = 0.0) -> str:
         """A difference of two values, to the digits that its `margin` of error justifies."""
@@ -99,7 +128,7 @@ class Quantity:
         """The same text with any currency, but without the name of a unit."""
         scale = self.unit.per_one
         decimals = decimals_for(change * scale, margin * scale)
-        if _CURRENCY.search(self.number_format) and abs(change) < 100:
+        if self.has_currency and abs(change) < 100:
             decimals = max(decimals, 2)
         text = f"{change * scale:,.{decimals}f}"
         if decimals > 12 or abs(change) >= 1e15:

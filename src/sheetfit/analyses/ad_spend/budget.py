@@ -13,9 +13,8 @@ from sheetfit.cells.ad_spend.plans import read_limits
 from sheetfit.cells.errors import NUM, VALUE, RefusalError
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.table.numbers import read_single
-from sheetfit.core.ad_spend.budget import recommended_split, spend_bounds
+from sheetfit.core.ad_spend.budget import recommended_split, usual_bounds, within_limits
 from sheetfit.core.arrays import Floats
-from sheetfit.core.distributions import critical_t
 from sheetfit.core.text import quoted
 from sheetfit.core.time.calendar import YEAR
 
@@ -23,8 +22,10 @@ from sheetfit.core.time.calendar import YEAR
 _IMPLAUSIBLE = 3
 # A budget copied from a cell that shows it rounded still counts as the limit itself.
 _ROUNDING = 1e-4
-# Recent spend is unlike the average once this share of it has moved.
-_MOVED = 0.3
+# A change below this share of the budget isn't worth a mention beside larger ones.
+_SMALL_MOVE = 0.005
+# The upper end of this interval is too low one time in five.
+_PROBABLY = 0.6
 
 
 class Allocation(NamedTuple):
@@ -38,27 +39,34 @@ class Allocation(NamedTuple):
     marginal_roas: float | None
 
 
+class Moves(NamedTuple):
+    """The channels that get more and less, each with the largest change first."""
+
+    raised: list[int]
+    cut: list[int]
+
+
+class Gain(NamedTuple):
+    """A change for each period, and its interval."""
+
+    estimate: float
+    lower: float
+    upper: float
+
+
 @dataclass(frozen=True, eq=False)
 class Budget:
-    """A steady spend on each channel for one period, set against the average spend."""
+    """A steady spend on each channel for one period, set against the current spend."""
 
     fit: AdSpend
     split: Floats
-
-    @property
-    def current(self) -> Floats:
-        return self.fit.ads.history.mean_spend
-
-    @property
-    def recent(self) -> list[float]:
-        """The mean of the last quarter, for each channel and then for their total."""
-        recent = self.fit.ads.history.recent_spend
-        return [*recent.tolist(), float(recent.sum())]
+    # The share of its current spend that a channel was allowed to move.
+    move: float
 
     @cached_property
     def allocations(self) -> list[Allocation]:
         """A row for each channel, and then one for their total."""
-        model, current, split = self.fit.model, self.current, self.split
+        model, current, split = self.fit.model, self.fit.current, self.split
         returns, slopes = model.response.steady(split), self.marginal_roas
         known_returns = np.where(model.varies | (current == 0), returns, np.nan)
         columns = [current, split, split - current, known_returns]
@@ -67,52 +75,65 @@ class Budget:
         overall = float(slopes @ split / measured) if measured else None
         return [
             *(Allocation(n, *row) for n, row in zip(self.fit.ads.channels, figures, strict=True)),
-            Allocation(TOTAL, before, after, after - before, float(returns.sum()), overall),
+            Allocation(TOTAL, before, after, self.extra_spend, float(returns.sum()), overall),
         ]
 
     @property
     def marginal_roas(self) -> Floats:
         return self.fit.model.response.steady_slope(self.split) * self.fit.value
 
+    @property
+    def extra_spend(self) -> float:
+        before, after = float(self.fit.current.sum()), float(self.split.sum())
+        return 0.0 if math.isclose(before, after) else after - before
+
     @cached_property
-    def gain(self) -> tuple[float, float]:
-        """The change in the outcome for each period, and half the width of its interval."""
-        gain, error = self.fit.model.gain(self.current, self.split)
-        return gain, critical_t(self.fit.spec.level, self.fit.model.freedom) * error
+    def gain(self) -> Gain:
+        """In units of the outcome."""
+        fit, splits = self.fit, (self.fit.current, self.split)
+        lower, upper = fit.appraisal.bounds(lambda model: model.gain(*splits), fit.spec.level)
+        return Gain(float(fit.model.gain(*splits)[0]), float(lower), float(upper))
 
     @property
-    def profit(self) -> float | None:
-        """The change in profit for each period, net of spend. It needs a margin."""
+    def profit(self) -> Gain | None:
+        """Net of spend. It needs a margin."""
         if not (margin := self.fit.spec.margin):
             return None
-        return self.gain[0] * self.fit.value * margin - float(self.split.sum() - self.current.sum())
+        return Gain(*(gain * self.fit.value * margin - self.extra_spend for gain in self.gain))
+
+    @cached_property
+    def moves(self) -> Moves:
+        changes = self.split - self.fit.current
+        smallest = min(_SMALL_MOVE * self.split.sum(), abs(changes).max() / 10)
+        order = [c for c in (-abs(changes)).argsort().tolist() if abs(changes[c]) > smallest]
+        return Moves([c for c in order if changes[c] > 0], [c for c in order if changes[c] < 0])
 
     @property
-    def changes_total(self) -> bool:
-        return not np.isclose(self.split.sum(), self.current.sum())
-
-    @property
-    def is_too_large(self) -> bool:
-        """Whether the last unit of spend loses money in every channel that is measured."""
-        slopes = self.marginal_roas[np.array(self.fit.evidence.is_measured) & (self.split > 0)]
-        margin = self.fit.spec.margin
-        return bool(margin and len(slopes) and slopes.max() * margin < 1)
-
-    @property
-    def has_spend_moved(self) -> bool:
-        """Whether recent spend is unlike the average that the changes are measured from."""
-        moved = abs(self.fit.ads.history.recent_spend - self.current).sum()
-        return bool(moved > _MOVED * self.current.sum())
+    def overspent(self) -> list[int]:
+        """The measured channels whose last unit of spend would probably still lose money."""
+        fit, split = self.fit, self.split
+        _, slopes = fit.appraisal.bounds(lambda model: model.marginal_returns(split), _PROBABLY)
+        loses = slopes * fit.value * (fit.spec.margin or np.nan) < 1
+        channels: list[int] = np.flatnonzero(
+            loses & fit.evidence.is_measured & (split > 0)
+        ).tolist()
+        return channels
 
 
-def plan_budget(fit: AdSpend, budget: float, limits: Cells = None) -> Budget:
+def plan_budget(
+    fit: AdSpend, budget: float, limits: Cells = None, default_move: float = math.inf
+) -> Budget:
     least, most = read_limits(limits, fit.ads.channels)
     if (is_crossed := least > most).any():
         name = quoted(fit.ads.channels[int(is_crossed.argmax())])
         raise RefusalError(NUM, f"The least for {name} is above its most; correct its limits.")
-    lowest, highest = spend_bounds(fit.ads.history, np.array(fit.evidence.is_measured), least, most)
-    _require_feasible(fit, budget, float(lowest.sum()), float(highest.sum()))
-    return Budget(fit, recommended_split(fit.model, budget, lowest, highest))
+    move, is_measured = fit.spec.move or default_move, np.array(fit.evidence.is_measured)
+    # Without a margin, a channel must at least bring in more than it costs.
+    clearly_pays = fit.roas(fit.evidence.lower)[:-1] * (fit.spec.margin or 1.0) > 1
+    usual = usual_bounds(fit.model, fit.current, is_measured, move, clearly_pays)
+    bounds = within_limits(usual, is_measured, least, most)
+    _require_feasible(fit, budget, float(bounds.lowest.sum()), float(bounds.highest.sum()))
+    return Budget(fit, recommended_split(fit.model.response, fit.current, budget, bounds), move)
 
 
 def _require_feasible(fit: AdSpend, budget: float, lowest: float, highest: float) -> None:
@@ -134,7 +155,8 @@ def _require_feasible(fit: AdSpend, budget: float, lowest: float, highest: float
         raise RefusalError(
             NUM,
             "No channel's effect can be told, so none can take a change in budget; "
-            "keep the present budget, and see each channel's verdict.",
+            f"keep the current {amount_text(fit.current.sum())} a {unit}, and see each channel's "
+            "verdict.",
         )
     held = len(fit.ads.channels) - sum(fit.evidence.is_measured)
     staying = f", with {held} whose effect can't be told staying as they are" if held else ""
@@ -142,7 +164,7 @@ def _require_feasible(fit: AdSpend, budget: float, lowest: float, highest: float
         NUM,
         f"Within their limits the channels take from {amount_text(lowest)} to "
         f"{amount_text(highest)} a {unit}{staying}, and not {amount_text(budget)}; "
-        "change the budget, or the limits in LR_BUDGET.",
+        f"change the budget, {'move, ' if fit.spec.move else ''}or the limits in LR_BUDGET.",
     )
 
 

@@ -9,7 +9,7 @@ from sheetfit.cells.ad_spend.reader import AdSpendData, read_ad_spend
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options.specs import AdSpendSpec, TableReading
-from sheetfit.core.ad_spend.estimation import fit_ad_spend
+from sheetfit.core.ad_spend.appraisal import Appraisal, appraise
 from sheetfit.core.ad_spend.evidence import Evidence, weigh_evidence
 from sheetfit.core.ad_spend.model import AdSpendModel
 from sheetfit.core.ad_spend.short_exports import Absence, changes_advice, possible_absences
@@ -21,10 +21,20 @@ from sheetfit.core.text import quoted
 class AdSpend:
     ads: AdSpendData
     spec: AdSpendSpec
-    model: AdSpendModel
+    appraisal: Appraisal
     evidence: Evidence
     # Blank spend at either end that changes the advice, with the evidence if the channel ran on.
     doubts: list[tuple[Absence, Evidence]]
+
+    @property
+    def model(self) -> AdSpendModel:
+        return self.appraisal.model
+
+    @property
+    def current(self) -> Floats:
+        """The spend on each channel for one period, which advice starts from."""
+        history = self.ads.history
+        return history.mean_spend if self.spec.current == "all" else history.recent_spend
 
     @property
     def value(self) -> float:
@@ -40,7 +50,7 @@ class AdSpend:
 def analyse_ad_spend(
     outcome: Cells, spend: Cells, dates: Cells, controls: Cells, spec: AdSpendSpec
 ) -> AdSpend:
-    ads, model, absences = recall(
+    ads, appraisal, absences = recall(
         _fitted,
         spec.reading,
         spec.curve == "linear",
@@ -59,7 +69,7 @@ def analyse_ad_spend(
             remedy="value=1",
         )
     break_even = 1 / margin / (spec.value or 1.0) if margin else 0.0
-    evidence = weigh_evidence(model, spec.level, break_even)
+    evidence = weigh_evidence(appraisal, spec.level, break_even)
     rivals = [(a, weigh_evidence(a.if_running, spec.level, break_even)) for a in absences]
     doubts = [(a, rival) for a, rival in rivals if changes_advice(evidence, rival, break_even)]
     if doubts:
@@ -67,7 +77,7 @@ def analyse_ad_spend(
         for absence, _ in doubts:
             statuses[absence.channel] = statuses[-1] = "short export"
         evidence = replace(evidence, statuses=statuses)
-    return AdSpend(ads, spec, model, evidence, doubts)
+    return AdSpend(ads, spec, appraisal, evidence, doubts)
 
 
 def _fitted(
@@ -77,12 +87,13 @@ def _fitted(
     spend: Cells,
     dates: Cells,
     controls: Cells,
-) -> tuple[tuple[AdSpendData, AdSpendModel, list[Absence]], int]:
+) -> tuple[tuple[AdSpendData, Appraisal, list[Absence]], int]:
     ads = read_ad_spend(outcome, spend, dates, controls, reading)
     history = ads.history
-    model = fit_ad_spend(history, is_linear)
-    absences = [] if reading.exports else list(possible_absences(model, ads.is_blank))
+    appraisal = appraise(history, is_linear)
+    absences = [] if reading.exports else list(possible_absences(appraisal, ads.is_blank))
     # The dates and the controls are read for every row of the data, and again for the history.
     rows, width = len(ads.data.y) + len(history.outcome), history.controls.shape[1] + 4
-    models = (1 + len(absences)) * (history.spend.nbytes + model.root.nbytes)
-    return (ads, model, absences), ads.data.byte_count + models + 24 * rows * width
+    fits = (1 + len(absences)) * (1 + len(appraisal.fits))
+    models = fits * (history.spend.nbytes + appraisal.model.root.nbytes)
+    return (ads, appraisal, absences), ads.data.byte_count + models + 24 * rows * width

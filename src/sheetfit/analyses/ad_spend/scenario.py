@@ -10,8 +10,8 @@ from sheetfit.cells.ad_spend.plans import read_plan
 from sheetfit.cells.errors import NUM, RefusalError
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.table.rows import Rows
+from sheetfit.core.ad_spend.model import AdSpendModel
 from sheetfit.core.arrays import Floats, Mask
-from sheetfit.core.distributions import critical_t
 
 # Spend that never varied may be planned within this share of its usual level.
 _USUAL_WITHIN = 0.05
@@ -31,9 +31,12 @@ def predict_plan(fit: AdSpend, plan: Cells) -> Scenario:
         raise RefusalError(NUM, verdict(fit, len(fit.ads.channels)))
     if (is_twin := np.isnan(fit.evidence.contribution)).any():
         raise RefusalError(NUM, verdict(fit, int(is_twin.argmax())))
-    fitted, errors = fit.model.predict_plan(planned.rows.x, planned.controls, planned.is_unknown)
-    margins = critical_t(fit.spec.level, fit.model.freedom) * errors
-    bounds = np.column_stack([fitted, fitted - margins, fitted + margins])
+
+    def predicted(model: AdSpendModel) -> tuple[Floats, Floats]:
+        return model.predict_plan(planned.rows.x, planned.controls, planned.is_unknown)
+
+    lower, upper = fit.appraisal.bounds(predicted, fit.spec.level)
+    bounds = np.column_stack([predicted(fit.model)[0], lower, upper])
     is_untried = ~fit.model.varies & (abs(planned.rows.x - usual) > _USUAL_WITHIN * usual)
     bounds[is_untried.any(axis=1)] = np.nan
     return Scenario(planned.rows, bounds, is_untried)

@@ -15,6 +15,7 @@ from sheetfit.cells.grid.packing import Cells, PackedArea, packed
 from sheetfit.cells.grid.ranges import Area, Range
 from sheetfit.cells.options.specs import TableReading
 from sheetfit.cells.table.rows import LONGEST_TEXT, Spill, lined_up
+from sheetfit.cells.text.currency_names import currency_format
 from sheetfit.core.text import shortened
 
 NOT_COVERED = CellError(
@@ -62,7 +63,8 @@ def summed_spend(
     sums = pivot(exports, dated, options)
     if sums.rows.header is None:
         raise RefusalError(VALUE, "Select the outcome and its dates with their headers.")
-    formats = [exports[0].frame.y_strip.number_format] * len(sums.coverage)
+    stated = currency_format(" ".join(code for each in exports for code in each.currencies))
+    formats = [stated or exports[0].frame.y_strip.number_format] * len(sums.coverage)
     return Spend(
         Range([Area(spend_table(sums), periods.length, len(formats), None, formats)]), exports, sums
     )

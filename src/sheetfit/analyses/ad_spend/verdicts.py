@@ -9,7 +9,7 @@ from sheetfit.analyses.ad_spend.result import AdSpend
 from sheetfit.cells.ad_spend.channels import SAYS_TOTAL
 from sheetfit.core.ad_spend.response import RETENTION, SIZE
 from sheetfit.core.ad_spend.short_exports import Absence
-from sheetfit.core.text import quoted, shortened
+from sheetfit.core.text import compact, counted, quoted, shortened
 
 TOTAL = "Total"
 _DOUBTS = {
@@ -22,8 +22,19 @@ _DOUBTS = {
     "ignores; give their dates.",
     "overlap": "Cannot tell: its spend moves together with {partner}, so their effects can't be "
     "separated; merge the two, or vary one alone.",
-    "unclear": "Cannot tell: over {rows} {unit}s the spend is too small or steady to stand out "
-    "from the noise; more history or larger swings in spend would settle it.",
+    "tracks demand": "Cannot tell: the spend rises and falls with {outcome}, too closely to be its "
+    "cause, so it probably follows demand. {test}",
+    "shared demand": "Cannot tell: the channels' spends rise and fall together, as they do when "
+    "they follow promotions or demand, and the effect isn't clear beyond that. {test}",
+    "rare": "Cannot tell: it ran in only {active}, which is too few to judge; run it again.",
+    "steady": "Cannot tell: the spend is too steady for its effect to show, as it strays only "
+    "about {swing:.0%} from its mean; raise or pause it for a while.",
+    "seasonal": "Cannot tell: the spend mostly follows {baseline}, so their effects can't be "
+    "separated; raise or pause it at an unusual time.",
+    "never off": "Cannot tell: changes in the spend do move {outcome}, but it was never paused, so "
+    "what all of it brings is unknown; pause it for a while.",
+    "noise": "Cannot tell: the spend varies enough, but {outcome} moves by about {noise} a {unit} "
+    "for other reasons, which would hide its effect; add controls such as price or promotions.",
 }
 
 
@@ -69,7 +80,7 @@ def channel_returns(fit: AdSpend) -> list[ChannelReturn]:
 
 def verdict(fit: AdSpend, index: int) -> str:
     """The verdict on a channel. The index after the last channel stands for their total."""
-    evidence, history = fit.evidence, fit.ads.history
+    evidence = fit.evidence
     status, is_total = evidence.statuses[index], index == len(fit.ads.channels)
     if status == "short export":
         absence = next(a for a, _ in fit.doubts if is_total or a.channel == index)
@@ -78,10 +89,7 @@ def verdict(fit: AdSpend, index: int) -> str:
             'just short; export those dates too, or add "exports=complete" if it really was off.'
         )
     elif status in _DOUBTS:
-        partner = "" if is_total else quoted(fit.ads.channels[evidence.partners[index]])
-        text = _DOUBTS[status].format(
-            rows=len(history.fitted_rows), unit=history.unit, partner=partner
-        )
+        text = _doubt(fit, index)
     else:
         text = _effect(fit, index)
     if is_total and 0 < evidence.measured_spend[index] < evidence.spend[index] * (1 - 1e-9):
@@ -89,6 +97,34 @@ def verdict(fit: AdSpend, index: int) -> str:
     if is_total and (totals := [n for n in fit.ads.total_names if not SAYS_TOTAL.search(n)]):
         text += f" Left out as a total: {', '.join(map(quoted, totals))}."
     return text
+
+
+def _doubt(fit: AdSpend, index: int) -> str:
+    history, channels, status = fit.ads.history, fit.ads.channels, fit.evidence.statuses[index]
+    is_total, fitted = index == len(channels), history.spend[history.fitted_rows]
+    spend = fitted.sum(axis=1) if is_total else fitted[:, index]
+    if is_total and status == "tracks demand" and len(channels) > 1:
+        test = settling_test("that spend")
+        return f"Cannot tell: much of the credit goes to spend that follows demand. {test}"
+    seasons = ["the trend", "the season"][
+        : fit.model.baseline.has_trend + bool(fit.model.baseline.waves)
+    ]
+    controls = [quoted(predictor.name) for predictor in fit.ads.controls.predictors]
+    return _DOUBTS[status].format(
+        rows=len(spend),
+        unit=history.unit,
+        outcome=quoted(fit.ads.data.y_name),
+        partner="" if is_total else quoted(channels[fit.evidence.partners[index]]),
+        active=counted(int(np.count_nonzero(spend)), history.unit),
+        swing=spend.std() / (spend.mean() or 1.0),
+        baseline=" or ".join([*seasons, *(["the controls"] if len(controls) > 1 else controls)]),
+        noise=compact(fit.model.scatter, 2),
+        test=settling_test("one channel" if is_total and len(channels) > 1 else "it"),
+    )
+
+
+def settling_test(channel: str) -> str:
+    return f"A test would settle it: pause {channel} in some regions, but not in others."
 
 
 def absent_spend(fit: AdSpend, absence: Absence) -> str:

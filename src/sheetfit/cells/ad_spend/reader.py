@@ -12,6 +12,7 @@ from sheetfit.cells.grid.packing import Cells, packed
 from sheetfit.cells.options.specs import TableReading
 from sheetfit.cells.table.dates import Dates
 from sheetfit.cells.table.frame import Frame
+from sheetfit.cells.table.periods import Summed, sum_by_period
 from sheetfit.cells.table.reader import Selection, read_frame
 from sheetfit.core.ad_spend.history import History
 from sheetfit.core.ad_spend.oddities import false_zeros, unfinished_ends
@@ -32,6 +33,8 @@ class AdSpendData:
     history: History
     # Each row of the history has its row of `data` here, or −1.
     sources: Indexes
+    # How the rows of `data` were made, if they are sums of the user's.
+    summed: Summed | None
 
     @property
     def dates(self) -> Dates | None:
@@ -61,11 +64,19 @@ class AdSpendData:
 def read_ad_spend(
     outcome: Cells, spend: Cells, dates: Cells, controls: Cells, options: TableReading
 ) -> AdSpendData:
+    summed = None
+    if options.per:
+        summed = _summed(outcome, spend, dates, controls, options.per, options)
+        outcome, spend, dates = summed.outcome, summed.xs, summed.dates
+        controls = summed.controls if summed.controls.areas else None
+        options = replace(options, header=True, dates=None, period=None)
     data = _read_table(outcome, spend, dates, options)
     days = data.time
     _require_spend(data, days)
     values = data.y if days is None else np.where(false_zeros(data.y), np.nan, data.y)
     rows = _rows_to_keep(data, values, days)
+    if days is not None:
+        _require_one_row_each(days, rows)
     names = [predictor.name for predictor in data.predictors]
     columns = channel_columns(np.nan_to_num(data.rows.x[rows]), names)
     given = read_controls(controls, data, rows, options)
@@ -90,7 +101,34 @@ def read_ad_spend(
         is_recorded & ~np.isnan(data.rows.x[sources]).any(axis=1),
         calendar,
     )
-    return AdSpendData(data, columns, given, history, sources)
+    return AdSpendData(data, columns, given, history, sources, summed)
+
+
+def _summed(
+    outcome: Cells, spend: Cells, dates: Cells, controls: Cells, unit: str, options: TableReading
+) -> Summed:
+    if dates is None:
+        raise RefusalError(VALUE, "The option per sums rows by their dates; give those too.")
+    y, xs, days = packed(outcome, "outcome"), packed(spend, "spend"), packed(dates, "dates")
+    others = y._replace(areas=()) if controls is None else packed(controls, "controls")
+    return sum_by_period(y, xs, days, others, unit, options)
+
+
+def _require_one_row_each(dates: Dates, rows: Indexes) -> None:
+    """Where most dates repeat, the rows are regions or products. A stray repeat is a slip."""
+    distinct, counts = np.unique(dates.days[rows], return_counts=True)
+    if len(distinct) < 2 or np.median(counts) < 2 or dates.are_numbered:
+        return
+    gap = np.median(np.diff(distinct))
+    unit = "day" if gap < 7 else "week" if gap == 7 else "month" if 28 <= gap <= 31 else ""
+    remedy = f"per={unit}" if unit else ""
+    how = f'add "{remedy}" to sum them' if unit else "sum them by date with a PivotTable"
+    raise RefusalError(
+        VALUE,
+        f"The dates are repeated, about {np.median(counts):.0f} rows to each, as for several "
+        f"regions; {how}, or select one region's rows.",
+        remedy=remedy,
+    )
 
 
 def _read_table(outcome: Cells, spend: Cells, dates: Cells, options: TableReading) -> Frame:

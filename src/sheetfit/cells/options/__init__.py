@@ -17,6 +17,8 @@ from sheetfit.core.terms.transforms.log import LOG
 
 DATE_SPELLINGS = ("dmy", "mdy", "ymd", "mmmyy", "yyyyq", "yyyymm", "yyyyww", "yyyymmdd", "numbers")
 
+UNLIMITED = "any"
+
 
 @dataclass(frozen=True)
 class Option:
@@ -68,6 +70,18 @@ def _parse_level(text: str) -> float:
     if (level := _parse_share(text, 50)) == 1:
         raise ValueError(text)
     return level
+
+
+def _parse_move(text: str) -> float:
+    """From 5 up, a bare number has lost its percent sign. Between 1 and 5 it is in doubt."""
+    if name_key(text) == UNLIMITED:
+        return math.inf
+    share, is_percent = _parse_number(text, may_have_thousands=False)
+    if is_percent or share <= 1:
+        return share
+    if share < 5:
+        raise ValueError(text)
+    return share / 100
 
 
 def _parse_margin(text: str) -> float:
@@ -149,8 +163,21 @@ OPTIONS = {
     ),
     "budget": Option(
         "an amount above 0, such as 1500",
-        "The spend for one period to split; the average unless given.",
+        "The spend for one period to split; the current spend unless given.",
         _parse_amount,
+    ),
+    "current": _choice(
+        "Whether Current is the mean spend of the last quarter, or of all rows.",
+        _words("recent", "all"),
+    ),
+    "move": Option(
+        "a share, such as 30% or 0.3, or any",
+        "The most that a channel may move from Current. A report with no budget takes 30%.",
+        _parse_move,
+    ),
+    "per": _choice(
+        "Sums rows that share a period, such as those of several regions, and averages controls.",
+        _words("day", "week", "month"),
     ),
     "period": _choice(
         "Which day of its period a date names, where the header and the dates don't show it.",

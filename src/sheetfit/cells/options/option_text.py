@@ -1,17 +1,18 @@
 """The `options` argument: text such as "level=90%, intercept=false", or a range of pairs."""
 
 import difflib
+import math
 import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from sheetfit.cells.errors import VALUE, CellError, RefusalError
 from sheetfit.cells.grid.ranges import Argument, Cell, Grid, as_range, is_blank
-from sheetfit.cells.options import OPTIONS
+from sheetfit.cells.options import OPTIONS, UNLIMITED
 from sheetfit.cells.options.specs import Spec, spec_from, values_in
 from sheetfit.cells.text.kinds import name_of
 from sheetfit.core.names import name_key
-from sheetfit.core.text import quoted
+from sheetfit.core.text import percent, quoted
 
 
 def read_options[AnySpec: Spec](
@@ -43,6 +44,9 @@ def read_pairs[AnySpec: Spec](
 def options_text(spec: Spec) -> str:
     """Text that reads back as this spec."""
     values = values_in(spec)
+    if isinstance(move := values.get("move"), float):
+        # As a bare number, a share above 1 would read back as a percentage.
+        values["move"] = UNLIMITED if math.isinf(move) else percent(move)
     return ", ".join(f"{name}={value_text(values[name])}" for name in OPTIONS if name in values)
 
 

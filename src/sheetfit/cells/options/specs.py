@@ -32,7 +32,8 @@ class TableReading:
     totals: Literal["skip", "keep"] | None = None
     blank_y: Literal["skip", "zero"] | None = None
     words: Literal["skip"] | None = None
-    # These three are for rows that are summed by date, as an export's are.
+    # These four are for rows that are summed by date, as an export's are.
+    per: Literal["day", "week", "month"] | None = None
     period: Literal["start", "end"] | None = None
     repeats: Literal["skip", "keep"] | None = None
     exports: Literal["complete"] | None = None
@@ -73,12 +74,15 @@ class RegressionSpec(Spec):
 
 @dataclass(frozen=True)
 class AdSpendSpec(Spec):
-    NAMES = ("curve", "margin", "value", "level", "period", "exports", *_CELLS)
+    NAMES = ("curve", "margin", "value", "level", "per", "period", "repeats", "exports", *_CELLS)
 
     curve: Literal["saturating", "linear"] = "saturating"
     margin: float | None = None
     value: float | None = None
     budget: float | None = None
+    current: Literal["recent", "all"] = "recent"
+    # None leaves it to the function or the report.
+    move: float | None = None
 
 
 class ExportSpec(Spec):

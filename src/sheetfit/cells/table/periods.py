@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sheetfit.cells.errors import VALUE, RefusalError
+from sheetfit.cells.grid.layouts import label_strips, outcome_strip, strip_beside, strips_beside
 from sheetfit.cells.grid.packed_grid import PackedGrid
 from sheetfit.cells.grid.packing import PackedArea, PackedRange
 from sheetfit.cells.grid.ranges import UNKNOWN_SPELLING, Cell
@@ -25,6 +26,7 @@ from sheetfit.core.time.spans import export_holes, export_spans, is_weekly
 
 # A period is whole if its days without a row are at least this likely to have had no sale.
 _PLAUSIBLE = 0.05
+_NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +52,19 @@ class _Periods(NamedTuple):
 
 
 def sum_by_period(
-    selection: Selection, controls: Sequence[Strip], unit: str, options: TableReading
+    outcome: PackedRange,
+    spend: PackedRange,
+    dated: PackedRange,
+    given_controls: PackedRange,
+    unit: str,
+    options: TableReading,
 ) -> Summed:
-    """The outcome and the x columns are summed, and the controls averaged."""
+    """The outcome and the spend are summed, and the controls averaged. Those two may be empty."""
+    y_strip = outcome_strip(outcome, "outcome")
+    channels = strips_beside(y_strip, spend, "spend") if spend.areas else []
+    controls = strips_beside(y_strip, given_controls, "controls") if given_controls.areas else []
+    time = strip_beside(y_strip, dated, "dates")
+    selection = Selection([y_strip], channels, time=time, labels=label_strips(outcome))
     table = read_long_table(selection, options)
     frame = table.frame
     (table,) = without_repeats([table], [np.zeros(1, np.intp)], options)
@@ -64,7 +76,8 @@ def sum_by_period(
     # Dates that are waiting for their data cover nothing.
     table = table.only(table.days <= table.days[has_outcome].max())
     periods = _periods(table, unit)
-    kept, size = periods.is_whole, len(periods.days)
+    size = len(periods.days)
+    kept = periods.is_whole & (np.bincount(periods.period_of, _lacks_a_row(table.days), size) == 0)
     row_counts = np.bincount(periods.period_of, minlength=size)
     dates = [date_text(day) for day in periods.days[kept].tolist()]
     row_names = ("the header", *(f"the {unit} of {date}" for date in dates))
@@ -92,6 +105,14 @@ def sum_by_period(
     )
     y, xs, days, means = (PackedRange(tuple(areas), False, UNKNOWN_SPELLING) for areas in roles)
     return Summed(y, xs, days, means, table, unit, periods.days[~kept & (row_counts > 0)])
+
+
+def _lacks_a_row(days: Floats) -> Mask:
+    """Where nearly every date has a row for each region, mark the rows of dates with fewer."""
+    _, date_of, counts = np.unique(days, return_inverse=True, return_counts=True)
+    usual = np.median(counts)
+    lacks: Mask = (counts < usual)[date_of] & (np.mean(counts == usual) >= _NEARLY_ALL)
+    return lacks
 
 
 def _averages(

@@ -16,6 +16,8 @@ MIN_YEARS_FOR_SEASON = 0.75
 # A sharp peak, such as Christmas, must have been seen twice.
 MIN_YEARS_FOR_PEAKS = 1.9
 _FADING, _DAILY_FADING = 0.45, 0.75
+# In standard deviations.
+_BURST = 0.7
 _WAVES = (2, 3, 4, 6, 9, 13)
 
 
@@ -33,6 +35,8 @@ class Baseline:
     peaks: tuple[tuple[int, ...], ...] = ()
     # Periods that follow unknown spend, whose carry-over a fading term stands in for.
     restarts: tuple[int, ...] = ()
+    # A stand-in for demand that wasn't recorded, in each period of the history. Later ones get 0.
+    demand: tuple[float, ...] = ()
 
     def columns(self, periods: Indexes, controls: Floats) -> Floats:
         time = periods / self.length
@@ -47,10 +51,17 @@ class Baseline:
         for restart in self.restarts:
             fading = _DAILY_FADING if self.days == 1 else _FADING
             columns.append((periods >= restart) * fading ** abs(periods - restart))
+        if self.demand:
+            demand = np.append(self.demand, 0.0)[periods.clip(max=self.length)]
+            # Demand comes in bursts, so its high end gets a slope of its own.
+            columns += [demand, np.maximum(demand - _BURST * np.std(self.demand), 0.0)]
         angles = 2 * np.pi * periods * (self.days or 0) / YEAR
         for cycles in range(1, self.waves + 1):
             columns += [np.sin(cycles * angles), np.cos(cycles * angles)]
         return np.column_stack([*columns, controls])
+
+    def fitted_columns(self, history: History) -> Floats:
+        return self.columns(history.fitted_rows, history.controls[history.fitted_rows])
 
 
 def baselines(history: History, spare_rows: int) -> list[Baseline]:

@@ -1,63 +1,102 @@
 """The split of a budget that brings the most."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from sheetfit.core.ad_spend.history import History
 from sheetfit.core.ad_spend.model import AdSpendModel
 from sheetfit.core.ad_spend.response import Response
 from sheetfit.core.arrays import Floats, Mask
 
+_GRID_STEPS = 400
+# The search stops at transfers of this share of the budget, whose gain is lost in rounding.
+_SMALLEST_TRANSFER = 1e-9
 
-def spend_bounds(
-    history: History, is_measured: Mask, least: Floats, most: Floats
-) -> tuple[Floats, Floats]:
-    """A measured channel may take any spend that was seen, and any other stays at its mean.
 
-    `least` and `most` are the user's limits, or NaN. They beat those defaults.
+class Bounds(NamedTuple):
+    lowest: Floats
+    highest: Floats
+
+
+def usual_bounds(
+    model: AdSpendModel, current: Floats, is_measured: Mask, move: float, may_restart: Mask
+) -> Bounds:
+    """A measured channel may take any spend that was seen, up to a share `move` from `current`.
+
+    Any other stays where it is. One that restarts may take that share of its usual spend.
     """
-    seen, current = history.spend[history.is_spend_known], history.mean_spend
-    lowest = np.fmin(np.where(is_measured, seen.min(axis=0), current), most)
-    highest = np.fmax(np.where(is_measured, seen.max(axis=0), current), least)
-    return (
+    seen = model.history.spend[model.history.is_spend_known]
+    start = np.where((current == 0) & may_restart, model.response.usual, current)
+    reach = np.where(is_measured, np.inf if math.isinf(move) else move * start, 0.0)
+    return Bounds(
+        np.maximum(current - reach, np.minimum(seen.min(axis=0), current)),
+        np.minimum(current + reach, np.maximum(seen.max(axis=0), current)),
+    )
+
+
+def within_limits(usual: Bounds, is_measured: Mask, least: Floats, most: Floats) -> Bounds:
+    """`least` and `most` are the user's limits, or NaN. They beat the usual bounds."""
+    lowest, highest = np.fmin(usual.lowest, most), np.fmax(usual.highest, least)
+    return Bounds(
         np.where(is_measured & ~np.isnan(least), least, np.fmax(lowest, least)),
         np.where(is_measured & ~np.isnan(most), most, np.fmin(highest, most)),
     )
 
 
-def recommended_split(
-    model: AdSpendModel, budget: float, lowest: Floats, highest: Floats
-) -> Floats:
-    """The best split, unless the present one is as good. The budget may just miss a bound."""
-    response, current = model.response, model.history.mean_spend
-    split = _best_split(response, budget, lowest, highest)
+def recommended_split(response: Response, current: Floats, budget: float, bounds: Bounds) -> Floats:
+    """The best split, unless the current one is as good. The budget may just miss a bound."""
+    lowest, highest = bounds
+    if not lowest.sum() < budget < highest.sum():
+        split = lowest if budget <= lowest.sum() else highest
+        is_exact = math.isclose(budget, split.sum()) or not split.any()
+        return split if is_exact else split * (budget / split.sum())
+    split = _after_transfers(response, _best_on_grid(response, budget, bounds), bounds)
     is_allowed = ((lowest <= current) & (current <= highest)).all()
     may_stay = is_allowed and math.isclose(budget, current.sum())
-    if may_stay and response.steady(split).sum() <= response.steady(current).sum():
-        return current.copy()
-    return split if lowest.sum() <= budget <= highest.sum() else split * (budget / split.sum())
+    gain = (response.steady(split) - response.steady(current)).sum()
+    is_no_better = gain <= 1e-12 * abs(response.steady(current)).sum()
+    return current.copy() if may_stay and is_no_better else split
 
 
-def _best_split(response: Response, budget: float, lowest: Floats, highest: Floats) -> Floats:
-    """The limits must admit the budget.
+def _best_on_grid(response: Response, budget: float, bounds: Bounds) -> Floats:
+    """Dynamic programming over steps of the budget, which needs no curve to be concave."""
+    lowest, highest = bounds
+    step, counts = (budget - lowest.sum()) / _GRID_STEPS, np.arange(_GRID_STEPS + 1)
+    levels = lowest + step * counts[:, None]
+    returns = np.where(levels < highest + step, response.steady(levels.clip(max=highest)), -np.inf)
+    # Row n, column k: the steps that n leave for the earlier channels if this one takes k.
+    left = counts[:, None] - counts
+    best, choices = np.where(counts == 0, 0.0, -np.inf), []
+    for own in returns.T:
+        totals = np.where(left >= 0, best[left] + own, -np.inf)
+        best = totals.max(axis=1)
+        choices.append(totals.argmax(axis=1))
+    split, remaining = lowest.copy(), _GRID_STEPS
+    for channel in reversed(range(len(split))):
+        split[channel] = min(levels[choices[channel][remaining], channel], highest[channel])
+        remaining -= choices[channel][remaining]
+    # A channel whose last step overshot its bound leaves a little unspent.
+    room = highest - split
+    whole: Floats = split + room * max(budget - split.sum(), 0.0) / room.sum()
+    return whole
 
-    Every curve is concave, so at the best split all channels within their limits have one slope.
-    """
 
-    def split_at(slope: float) -> Floats:
-        return np.clip(response.spend_at_slope(slope), lowest, highest)
-
-    lean, full = lowest, highest
-    steep = 2 * float(response.steady_slope(lowest).max())
-    flat = min(float(response.steady_slope(highest).min()), 0.0) - abs(steep)
-    for _ in range(100):
-        middle = (steep + flat) / 2
-        split = split_at(middle)
-        if split.sum() > budget:
-            flat, full = middle, split
+def _after_transfers(response: Response, split: Floats, bounds: Bounds) -> Floats:
+    """Make the best transfer between two channels while one gains, in ever smaller amounts."""
+    lowest, highest = bounds
+    split, size = split.copy(), (split - lowest).sum() / 8
+    while size > _SMALLEST_TRANSFER * split.sum():
+        # Row i, column j: what channel i could give to channel j.
+        amounts = np.minimum.outer(split - lowest, highest - split).clip(0, size)
+        np.fill_diagonal(amounts, 0.0)
+        returns = response.steady(split)
+        gains = response.steady(split + amounts) - returns
+        gains += (response.steady(split - amounts.T) - returns).T
+        giver, taker = np.unravel_index(gains.argmax(), gains.shape)
+        if gains[giver, taker] > 1e-15 * abs(returns).sum():
+            split[giver] -= amounts[giver, taker]
+            split[taker] += amounts[giver, taker]
         else:
-            steep, lean = middle, split
-    # Between the two lie the channels that are straight, or flat, at that slope.
-    room = full - lean
-    return lean + room * float(np.clip((budget - lean.sum()) / (room.sum() or 1.0), 0.0, 1.0))
+            size /= 2
+    return split.clip(lowest, highest)

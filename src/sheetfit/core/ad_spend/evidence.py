@@ -5,28 +5,31 @@ from typing import Literal
 
 import numpy as np
 
+from sheetfit.core.ad_spend.appraisal import Appraisal
 from sheetfit.core.ad_spend.model import AdSpendModel
-from sheetfit.core.arrays import Floats, is_sorted, unit_columns
+from sheetfit.core.ad_spend.reasons import (
+    INSEPARABLE,
+    Reason,
+    collinearity,
+    reason_for,
+    standardised,
+)
+from sheetfit.core.arrays import Floats, is_sorted
 from sheetfit.core.distributions import critical_t
 
-type Status = Literal[
-    "clear",
-    "negligible",
-    "unclear",
-    "overlap",
-    "constant",
-    "no spend",
-    "few rows",
-    "needs dates",
-    "short export",
-]
+type Status = (
+    Literal["clear", "negligible", "tracks demand", "shared demand"]
+    | Literal["constant", "no spend", "few rows", "needs dates", "short export"]
+    | Reason
+)
 
 _MEASURED = ("clear", "negligible")
+FOLLOWS_DEMAND = ("tracks demand", "shared demand")
 MIN_FREEDOM = 10
-# Spend this well predicted by the other channels' explains a wide interval, or rules one out.
-ALIKE, INSEPARABLE = 0.8, 0.99
 # A channel is negligible if at best it returns this share of what the clear ones do.
 NEGLIGIBLE_SHARE = 0.25
+# The total is in doubt once channels that follow demand bring this share of it.
+_DOUBTED_SHARE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,59 +57,93 @@ class Evidence:
         return self.statuses[-1] in _MEASURED
 
     @property
-    def uncertain_share(self) -> float:
-        """The share of the total contribution that comes from channels that aren't measured."""
-        uncertain = self.contribution[:-1][~np.array(self.is_measured)].sum()
-        return float(uncertain / (self.contribution[-1] or 1.0))
-
-    @property
     def has_general_doubt(self) -> bool:
         """Whether nothing can be told of any channel, for a reason that they all share."""
         return self.statuses[-1] in ("few rows", "needs dates")
 
 
-def weigh_evidence(model: AdSpendModel, level: float, break_even: float) -> Evidence:
+def weigh_evidence(appraisal: Appraisal, level: float, break_even: float) -> Evidence:
     """`break_even` is the return for each unit of spend below which a channel loses money."""
+    model = appraisal.model
     spend = model.history.spend.sum(axis=0)
-    with_total = np.append(spend, spend.sum())
-    measured = np.append(spend * model.varies, spend @ model.varies)
-    contribution, errors = model.contributions()
-    margins = critical_t(level, model.freedom) * errors
-    lower, upper = contribution - margins, contribution + margins
-    collinearity, partners = _collinearity(model)
-
-    is_clear = (lower > 0) & (np.append(collinearity, 0.0) < INSEPARABLE)
-    clear = np.flatnonzero(is_clear[:-1])
-    usual_return = contribution[clear].sum() / spend[clear].sum() if len(clear) else 0.0
-    slight = max(NEGLIGIBLE_SHARE * usual_return, break_even) * measured
-    doubt = _general_doubt(model)
-
-    def status(index: int) -> Status:
-        alike = collinearity[index] if index < len(spend) else 0.0
-        if measured[index] == 0:
-            return "constant" if with_total[index] else "no spend"
-        if doubt or is_clear[index]:
-            return doubt or "clear"
-        if upper[index] < slight[index] and alike < INSEPARABLE:
-            return "negligible"
-        return "overlap" if alike > ALIKE else "unclear"
-
-    statuses = list(map(status, range(len(measured))))
+    contribution, _ = model.contributions()
+    lower, upper = appraisal.bounds(AdSpendModel.contributions, level)
+    lower[appraisal.tracks] = lower[appraisal.tracks].clip(max=0.0)
+    alike, partners = collinearity(model)
+    statuses = _statuses(appraisal, lower, upper, np.append(alike, 0.0), level, break_even)
+    if statuses[-1] in FOLLOWS_DEMAND:
+        # Then only the channels that are clear by themselves can be counted on.
+        lower[-1] = min(lower[-1], lower[:-1] @ (np.array(statuses[:-1]) == "clear"))
     extra = np.append(each := model.extra_returns(), each.sum())
-    if model.is_linear:
+    if model.form.is_linear:
         # Nothing at all decides how twin channels share their return.
         for values in (contribution, lower, upper, extra):
-            values[: len(spend)][collinearity > 1 - 1e-7] = np.nan
+            values[: len(spend)][alike > 1 - 1e-7] = np.nan
     return Evidence(
-        with_total,
-        measured,
+        np.append(spend, spend.sum()),
+        _measured_spend(model),
         contribution,
-        lower if model.is_linear else np.maximum(lower, 0.0),
+        lower if model.form.is_linear else np.maximum(lower, 0.0),
         upper,
         extra,
         statuses,
         partners,
     )
+
+
+def _measured_spend(model: AdSpendModel) -> Floats:
+    spend = model.history.spend.sum(axis=0) * model.varies
+    return np.append(spend, spend.sum())
+
+
+def _statuses(
+    appraisal: Appraisal,
+    lower: Floats,
+    upper: Floats,
+    alike: Floats,
+    level: float,
+    break_even: float,
+) -> list[Status]:
+    model, naive = appraisal.model, appraisal.fits[0]
+    history, measured, doubt = model.history, _measured_spend(model), _general_doubt(naive)
+    spend = np.column_stack([history.spend, history.spend.sum(axis=1)])
+    contribution, _ = model.contributions()
+    is_clear = (lower > 0) & (alike < INSEPARABLE)
+    clear = np.flatnonzero(is_clear[:-1])
+    usual_return = contribution[clear].sum() / measured[clear].sum() if len(clear) else 0.0
+    slight = max(NEGLIGIBLE_SHARE * usual_return, break_even) * measured
+    critical = critical_t(level, naive.freedom)
+    seems_clear, has_clear_slope = (
+        estimates > critical * errors
+        for estimates, errors in (
+            naive.contributions(),
+            naive.marginal_returns(naive.response.usual),
+        )
+    )
+    has_clear_slope = np.append(has_clear_slope, has_clear_slope.any())
+
+    def status(index: int) -> Status:
+        if measured[index] == 0:
+            return "constant" if spend[:, index].any() else "no spend"
+        if doubt or is_clear[index]:
+            return doubt or "clear"
+        if alike[index] >= INSEPARABLE:
+            return "overlap"
+        if appraisal.tracks[index]:
+            return "tracks demand"
+        if upper[index] < slight[index]:
+            return "negligible"
+        if appraisal.moves_together and (seems_clear[index] or has_clear_slope[index]):
+            return "shared demand"
+        return reason_for(model, spend[:, index], alike[index], bool(has_clear_slope[index]))
+
+    *channels, total = map(status, range(len(measured)))
+    doubted = contribution[:-1] @ np.isin(channels, FOLLOWS_DEMAND)
+    # Shared demand inflates every channel alike, so a clear total then needs a clear channel.
+    is_unsupported = appraisal.moves_together and not len(clear)
+    if total == "clear" and (doubted > _DOUBTED_SHARE * contribution[-1] or is_unsupported):
+        total = "tracks demand" if "tracks demand" in channels else "shared demand"
+    return [*channels, total]
 
 
 def _general_doubt(model: AdSpendModel) -> Status | None:
@@ -121,8 +158,8 @@ def _looks_like_series(model: AdSpendModel) -> bool:
     outcome, residuals = model.history.outcome[rows], model.residuals
     if residuals.std() < 1e-6 * outcome.std():
         return False
-    spend = _standardised(model.history.spend[rows][:, model.varies])
-    residuals = _standardised(residuals)
+    spend = standardised(model.history.spend[rows][:, model.varies])
+    residuals = standardised(residuals)
     own = residuals[1:] @ residuals[:-1]
     adstock = max(
         (residuals[1:] @ spend[:-1]).max(initial=0), (residuals[:-1] @ spend[1:]).max(initial=0)
@@ -131,17 +168,3 @@ def _looks_like_series(model: AdSpendModel) -> bool:
     is_ranked = is_sorted(outcome)
     root = np.sqrt(len(rows))
     return not is_ranked and bool(own > max(2.6 / root, 0.15) or adstock > max(3.3 / root, 0.15))
-
-
-def _collinearity(model: AdSpendModel) -> tuple[Floats, list[int]]:
-    """The R² of each channel's spend on the others', and the one most like it."""
-    spend = _standardised(model.history.spend[model.history.fitted_rows]) * model.varies
-    correlations = spend.T @ spend
-    np.fill_diagonal(correlations, 1 + 1e-9)
-    collinearity = 1 - 1 / np.linalg.inv(correlations).diagonal()
-    np.fill_diagonal(correlations, 0.0)
-    return collinearity, abs(correlations).argmax(axis=1).tolist()
-
-
-def _standardised(values: Floats) -> Floats:
-    return unit_columns(values - values.mean(axis=0))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sheetfit.core.ad_spend.estimation import fit_ad_spend
+from sheetfit.core.ad_spend.appraisal import appraise
 from sheetfit.core.ad_spend.model import AdSpendModel
 from sheetfit.core.errors import TooLittleDataError
 
@@ -34,7 +34,7 @@ def hold_out(model: AdSpendModel) -> Holdout | None:
         return None
     outcome[held] = np.nan
     try:
-        earlier = fit_ad_spend(replace(history, outcome=outcome), model.is_linear)
+        earlier = appraise(replace(history, outcome=outcome), model.form.is_linear).model
     except TooLittleDataError:
         return None
     predicted, _ = earlier.predict(held, history.spend, history.controls[held])

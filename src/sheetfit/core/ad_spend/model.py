@@ -1,13 +1,15 @@
 """A fitted model of ad spend, and what it says of the past and of a plan."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from sheetfit.core.ad_spend.baseline import Baseline
 from sheetfit.core.ad_spend.history import History
-from sheetfit.core.ad_spend.response import RETENTION, Response
+from sheetfit.core.ad_spend.noise import Noise
+from sheetfit.core.ad_spend.priors import Form
+from sheetfit.core.ad_spend.response import Response
 from sheetfit.core.arrays import Floats, Indexes, Mask, lengths
 from sheetfit.core.time.calendar import YEAR
 
@@ -15,19 +17,26 @@ from sheetfit.core.time.calendar import YEAR
 @dataclass(frozen=True, eq=False)
 class AdSpendModel:
     history: History
-    is_linear: bool
+    form: Form
     response: Response
     baseline: Baseline
     baseline_coefficients: Floats
     # root' root is the covariance of the baseline's coefficients, then the response's parameters.
     root: Floats
-    # Of the fitted rows, with the correlation between neighbours and their standard deviation.
+    # Of the fitted rows.
     residuals: Floats
-    autocorrelation: float
-    noise: float
+    noise: Noise
+    # Their standard deviation with every row at full weight, as odd rows will come again.
+    scatter: float
     freedom: float
     # A channel whose spend doesn't vary is part of the baseline.
     varies: Mask
+
+    @property
+    def parameter_errors(self) -> Floats:
+        """The standard errors of the response's parameters, by kind and channel."""
+        errors = lengths(self.root[:, -len(self.response.parameters) : -1])
+        return errors.reshape(self.response.by_kind.shape)
 
     def contributions(self) -> tuple[Floats, Floats]:
         """The total from each channel and then from all, and their standard errors."""
@@ -56,15 +65,18 @@ class AdSpendModel:
         extra: Floats = by_period.sum(axis=0)
         return extra
 
-    def gain(self, before: Floats, after: Floats) -> tuple[float, float]:
+    def gain(self, before: Floats, after: Floats) -> tuple[Floats, Floats]:
         """The change in each period's return between two steady spends, and its standard error."""
-        settled = replace(self.response, parameters=self.response.parameters.copy())
-        settled.by_kind[RETENTION] = 0.0
-        by_kind, _ = settled.gradients(np.array([before, after]))
-        change = by_kind[1] - by_kind[0]
-        change[RETENTION] = 0.0
+        gradients = self.response.steady_gradients(np.array([before, after]))
         gain = (self.response.steady(after) - self.response.steady(before)).sum()
-        return float(gain), float(self._errors(np.append(change, 0.0)))
+        return np.array(gain), self._errors(np.append(gradients[1] - gradients[0], 0.0))
+
+    def marginal_returns(self, spend: Floats) -> tuple[Floats, Floats]:
+        """The slope of each channel's curve at a steady spend, and its standard error."""
+        step = 1e-4 * self.response.usual
+        before, after = self.response.steady_gradients(np.array([spend, spend + step]))
+        gradients = np.vstack([*map(np.diag, (after - before) / step), np.zeros(len(spend))])
+        return self.response.steady_slope(spend), self._errors(gradients)
 
     def predict(self, periods: Indexes, spend: Floats, controls: Floats) -> tuple[Floats, Floats]:
         """Predict periods after the last fitted one, with standard errors. `spend` covers all."""
@@ -76,10 +88,11 @@ class AdSpendModel:
         )
         gradients = np.hstack([columns, self.response.jacobian(spend)[rows]])
         # What is left of the last miss.
-        persisting = self.autocorrelation ** (periods - last)
+        persisting = self.noise.autocorrelation ** (periods - last)
         parameter_error = self._errors((gradients[1:] - np.outer(persisting, gradients[0])).T)
-        scatter = self.noise * np.sqrt(1 - persisting**2)
-        return fitted[1:] + persisting * self.residuals[-1], np.hypot(parameter_error, scatter)
+        scatter = self.scatter * np.sqrt(1 - persisting**2)
+        last_miss = self.noise.weighted(self.residuals)[-1]
+        return fitted[1:] + persisting * last_miss, np.hypot(parameter_error, scatter)
 
     def predict_plan(
         self, plan: Floats, controls: Floats, is_unknown: Mask

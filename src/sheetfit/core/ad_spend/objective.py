@@ -10,10 +10,10 @@ from typing import Protocol
 import numpy as np
 
 from sheetfit.core.ad_spend.history import History
+from sheetfit.core.ad_spend.noise import Noise
 from sheetfit.core.ad_spend.priors import Priors
 from sheetfit.core.ad_spend.response import Response
 from sheetfit.core.arrays import Floats, Mask
-from sheetfit.core.time.autocorrelation import prais_winsten
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,22 +45,21 @@ class ObjectiveTerm(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Likelihood:
-    """The outcome's AR(1) errors. The baseline is linear, so it is projected out."""
+    """The outcome's errors. The baseline is linear, so it is projected out."""
 
-    autocorrelation: float
-    noise: float
-    # Orthonormal columns that span the baseline, after the Prais-Winsten transform.
+    noise: Noise
+    # Orthonormal columns that span the baseline, once it is whitened.
     baseline_axes: Floats
 
     def residuals(self, trial: Trial) -> Floats:
         history = trial.history
-        return self._whitened(trial.returns - history.outcome[history.fitted_rows], history)
+        return self.whitened(trial.returns - history.outcome[history.fitted_rows])
 
     def gradient(self, trial: Trial) -> Floats:
-        return self._whitened(trial.jacobian, trial.history)
+        return self.whitened(trial.jacobian)
 
-    def _whitened(self, values: Floats, history: History) -> Floats:
-        values = prais_winsten(values, history.fitted_rows, self.autocorrelation) / self.noise
+    def whitened(self, values: Floats) -> Floats:
+        values = self.noise.whitened(values) / self.noise.scale
         projected: Floats = values - self.baseline_axes @ (self.baseline_axes.T @ values)
         return projected
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheetfit.core.ad_spend.estimation import fit_ad_spend
+from sheetfit.core.ad_spend.appraisal import Appraisal, appraise
 from sheetfit.core.ad_spend.evidence import Evidence
 from sheetfit.core.ad_spend.model import AdSpendModel
 from sheetfit.core.arrays import Mask
@@ -21,16 +21,17 @@ class Absence(NamedTuple):
     channel: int
     # The rows of the history in which its spend is blank.
     rows: range
-    # The model if it spent in them as it did in the periods next to them.
-    if_running: AdSpendModel
+    # The fit if it spent in them as it did in the periods next to them.
+    if_running: Appraisal
 
     @property
     def is_at_start(self) -> bool:
         return self.rows.start == 0
 
 
-def possible_absences(model: AdSpendModel, is_blank: Mask) -> Iterator[Absence]:
+def possible_absences(appraisal: Appraisal, is_blank: Mask) -> Iterator[Absence]:
     """Find the absences that the outcome doesn't rule out. `is_blank` is by row and channel."""
+    model = appraisal.fits[0]
     history = model.history
     for channel in range(is_blank.shape[1]) if history.calendar is not None else ():
         filled = np.flatnonzero(~is_blank[:, channel])
@@ -45,8 +46,8 @@ def possible_absences(model: AdSpendModel, is_blank: Mask) -> Iterator[Absence]:
             if len(rows) > longest_pause and usual > 0:
                 spend = history.spend.copy()
                 spend[rows, channel] = usual * history.is_recorded[rows]
-                if_running = fit_ad_spend(replace(history, spend=spend), model.is_linear)
-                if _deviance(if_running) - _deviance(model) < _RULED_OUT:
+                if_running = appraise(replace(history, spend=spend), model.form.is_linear)
+                if _deviance(if_running.fits[0]) - _deviance(model) < _RULED_OUT:
                     yield Absence(channel, rows, if_running)
 
 
@@ -68,4 +69,5 @@ def changes_advice(given: Evidence, other: Evidence, break_even: float) -> bool:
 
 def _deviance(model: AdSpendModel) -> float:
     """Minus twice the log likelihood of its AR(1) errors, apart from a constant."""
-    return len(model.residuals) * float(np.log(model.noise**2 * (1 - model.autocorrelation**2)))
+    variance = model.scatter**2 * (1 - model.noise.autocorrelation**2)
+    return len(model.residuals) * float(np.log(variance))

@@ -30,6 +30,8 @@ _LARGEST_SLIP = 0.3
 _MOST_MISSING = 0.6
 # Some exchanges close for over a week at New Year, and offices for a fortnight.
 LONGEST_HOLIDAY = 18
+# Not from strftime, which would follow the locale in sentences that are English.
+_MONTH_NAMES = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 MONTH = np.timedelta64(1, "M")
 _MOST_IRREGULAR = 0.1
 
@@ -73,6 +75,13 @@ def as_days(dates: NDArray[np.datetime64]) -> Floats:
     """A month stands for its first day."""
     days: Floats = (dates.astype("datetime64[D]") - np.datetime64(EPOCH, "D")).astype(float)
     return days
+
+
+def date_in_words(day: float, period_days: float | None) -> str:
+    """The date of a period, such as 6 Jan 2025, with no day where periods are months or longer."""
+    when = EPOCH + timedelta(day)
+    month = f"{_MONTH_NAMES[when.month - 1]} {when.year}"
+    return month if period_days and period_days > 28 else f"{when.day} {month}"
 
 
 def date_text(serial: float, date1904: bool = False) -> str:

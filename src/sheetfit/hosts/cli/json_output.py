@@ -57,9 +57,8 @@ def regression_json(fit: Regression, estimates: Sequence[Estimate]) -> dict[str,
 def ad_spend_json(advice: Advice, recommendation: str) -> dict[str, object]:
     ads, budget = advice.fit.ads, list(map(_record, advice.budget.allocations))
     if ads.history.calendar is not None:
-        budget = [
-            row | {"recent": own} for row, own in zip(budget, advice.budget.recent, strict=True)
-        ]
+        recent = [*ads.history.recent_spend.tolist(), float(ads.history.recent_spend.sum())]
+        budget = [row | {"recent": own} for row, own in zip(budget, recent, strict=True)]
     return {
         "y": ads.data.y_name,
         "period": ads.history.unit,
@@ -68,6 +67,8 @@ def ad_spend_json(advice: Advice, recommendation: str) -> dict[str, object]:
         "recommendation": recommendation,
         "channels": list(map(_record, advice.returns)),
         "budget": budget,
+        "gain": advice.budget.gain._asdict(),
+        "profit": advice.budget.profit and advice.budget.profit._asdict(),
         "holdout": advice.holdout and asdict(advice.holdout),
     }
 

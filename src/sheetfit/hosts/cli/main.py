@@ -89,7 +89,9 @@ def _add_roi_arguments(roi: argparse.ArgumentParser) -> None:
     ):
         roi.add_argument(flag, metavar="NAME", nargs="+", action="extend", default=[], help=help)
     roi.add_argument("--dates", metavar="NAME", help="without it, rows are separate cases")
-    roi.add_argument("--budget", metavar="AMOUNT", help="for one period; the average by default")
+    roi.add_argument(
+        "--budget", metavar="AMOUNT", help="for one period; the last quarter's mean by default"
+    )
     _add_per_argument(roi)
     _add_file_arguments(roi, "margin=40%%")
     export = roi.add_argument_group("spend from an export, with a row for each day and campaign")

@@ -26,7 +26,7 @@ def run_roi(arguments: argparse.Namespace, progress: Progress) -> str:
     files = downloads(arguments)
     if not (files or arguments.spend):
         raise RefusalError(VALUE, "Name the channels' columns with --spend, or give an --export.")
-    if options.repeats and not (files or arguments.per):
+    if options.repeats and not (files or arguments.per or options.per):
         raise RefusalError(VALUE, "The option repeats applies only with --export or --per.")
     rows = read_dated_rows(arguments, options, [] if files else arguments.spend, arguments.control)
     columns, spend = rows.columns, Spend(rows.spend)
@@ -45,5 +45,5 @@ def run_roi(arguments: argparse.Namespace, progress: Progress) -> str:
         name = columns.names[min(columns.dates)]
         notes.append(f"{name} holds dates; name it with --dates for carry-over, trend and season.")
     if arguments.json:
-        return json_printout(ad_spend_json(advice, document.finding), notes, report)
+        return json_printout(ad_spend_json(advice, document.summary), notes, report)
     return printout(replace(document, notes=notes), report)

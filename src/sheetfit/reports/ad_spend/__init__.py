@@ -1,4 +1,4 @@
-"""The Ad spend ROI report: the recommendation, the figures behind it, and four charts."""
+"""The Ad spend ROI report: one page with the decision, then the detail and the method."""
 
 from collections.abc import Mapping, Sequence
 
@@ -12,12 +12,18 @@ from sheetfit.cells.ad_spend.reader import read_ad_spend
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options.specs import AdSpendSpec
 from sheetfit.core.arrays import quiet_arithmetic
-from sheetfit.reports.ad_spend.charts import ad_spend_charts
+from sheetfit.reports.ad_spend.charts import history_chart, main_charts, response_curves
+from sheetfit.reports.ad_spend.decision import decision
+from sheetfit.reports.ad_spend.key_figures import key_figures
 from sheetfit.reports.ad_spend.notes import export_notes, notes
-from sheetfit.reports.ad_spend.opening import opening
-from sheetfit.reports.ad_spend.tables import allocation_table, returns_table, verdicts_table
-from sheetfit.reports.ad_spend.wording import outcome_of
-from sheetfit.reports.document import Block, Document
+from sheetfit.reports.ad_spend.tables import (
+    allocation_table,
+    returns_table,
+    summary_table,
+    verdicts_table,
+)
+from sheetfit.reports.ad_spend.wording import Wording
+from sheetfit.reports.document import Block, Document, NewPage
 from sheetfit.reports.kind import Kind
 from sheetfit.reports.quantities import require_chartable
 
@@ -27,12 +33,22 @@ AD_SPEND_ROI = "Ad spend ROI"
 @quiet_arithmetic()
 def ad_spend_report(advice: Advice, sources: Sequence[str] = ()) -> Document:
     """`sources` say how the spend and the periods were put together from the user's rows."""
-    history, budget = advice.fit.ads.history, advice.budget
+    fit, history, words = advice.fit, advice.fit.ads.history, Wording(advice.fit)
     require_chartable(np.append(history.spend.max(axis=0), np.nanmax(abs(history.outcome))))
-    tables = [returns_table(advice), verdicts_table(advice), allocation_table(budget)]
-    title = f"Return on ad spend: {outcome_of(advice.fit).name}"
-    blocks: list[Block] = [*tables, ad_spend_charts(budget)]
-    return Document(AD_SPEND_ROI, title, opening(advice), blocks, notes(advice, sources))
+    blocks: list[Block] = [key_figures(words), main_charts(advice, words)]
+    blocks += [summary_table(advice, words), NewPage("Each channel")]
+    if (returns := returns_table(advice, words)).rows:
+        blocks.append(returns)
+    blocks.append(verdicts_table(advice, words))
+    if (advice.budget.split != fit.current).any():
+        blocks.append(allocation_table(advice, words))
+    if (curves := response_curves(advice, words)).charts:
+        blocks += [NewPage("What more or less spend would bring"), curves]
+        blocks += [NewPage("The model"), history_chart(words)]
+    title, reasons = decision(advice, words)
+    return Document(
+        AD_SPEND_ROI, title, reasons, blocks, notes(advice, words, sources), is_brief=True
+    )
 
 
 def _build(ranges: Mapping[str, Cells], spec: AdSpendSpec) -> Document:
@@ -49,5 +65,5 @@ def _count_rows(ranges: Mapping[str, Cells], spec: AdSpendSpec) -> RowCount:
 
 
 AD_SPEND_KIND = Kind(
-    AD_SPEND_ROI, AdSpendSpec, ("repeats", "budget"), ("y", "x"), _build, _count_rows
+    AD_SPEND_ROI, AdSpendSpec, ("budget", "current", "move"), ("y", "x"), _build, _count_rows
 )

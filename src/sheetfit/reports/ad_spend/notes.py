@@ -7,11 +7,13 @@ import numpy as np
 from sheetfit.analyses.ad_spend.advice import Advice
 from sheetfit.analyses.ad_spend.result import AdSpend
 from sheetfit.analyses.ad_spend.spend import Spend
-from sheetfit.analyses.row_counts import of_ad_spend, row_list
+from sheetfit.analyses.row_counts import of_ad_spend, row_list, summing_notes
 from sheetfit.cells.ad_spend.pivot import Coverage
 from sheetfit.cells.options.option_text import options_text
+from sheetfit.core.ad_spend.noise import ODD, robust_deviations
 from sheetfit.core.text import counted, listed, quoted
 from sheetfit.core.time.calendar import IN_WEEKS, date_text
+from sheetfit.reports.ad_spend.wording import Wording
 from sheetfit.reports.charts import MAX_POINTS
 from sheetfit.reports.quantities import short, short_names
 
@@ -19,25 +21,34 @@ NOT_AN_EXPERIMENT = (
     "This is evidence from history, not from an experiment; try a large change in steps."
 )
 STEADY = (
-    "The budget's changes are from the average of all the rows, which LR_BUDGET calls Current. It "
-    "compares spends that are kept up steadily, within the range seen; ROAS is for the spend as it "
-    "fell, in bursts or not."
+    "The budget compares spends that are kept up steadily, within the range seen. Returns so far "
+    "are for the spend as it fell, in bursts or not."
 )
+_MOST_DATES = 5
 
 
-def notes(advice: Advice, sources: Sequence[str]) -> list[str]:
+def notes(advice: Advice, words: Wording, sources: Sequence[str]) -> list[str]:
     fit = advice.fit
-    history = fit.ads.history
-    recent = f" Recent is the mean of the last {history.recent_count} {history.unit}s."
-    steady = STEADY if history.calendar is None else STEADY + recent
+    if fit.ads.summed:
+        sources = [*summing_notes(fit.ads.summed), *sources]
     return [
-        NOT_AN_EXPERIMENT,
+        *([NOT_AN_EXPERIMENT, STEADY] if any(fit.evidence.is_measured) else []),
         _holdout_note(advice),
-        steady,
         _model_note(fit),
+        *_odd_rows(words),
         *sources,
         *_caveats(fit),
     ]
+
+
+def _odd_rows(words: Wording) -> Iterator[str]:
+    model, history = words.fit.model, words.fit.ads.history
+    deviations = robust_deviations(model.residuals) * (model.noise.root_weights < 1)
+    if count := int((deviations > ODD).sum()):
+        worst = np.sort((-deviations).argsort()[: min(count, _MOST_DATES)])
+        dates = [words.date_of(row) for row in history.fitted_rows[worst]]
+        more = [f"{count - len(dates):,} more"] if count > len(dates) else []
+        yield f"Given little weight, as far from the rest: {listed([*dates, *more])}."
 
 
 def export_notes(spend: Spend) -> Iterator[str]:
@@ -84,8 +95,10 @@ def _holdout_note(advice: Advice) -> str:
 def _model_note(fit: AdSpend) -> str:
     baseline, history = fit.model.baseline, fit.ads.history
     parts = {
-        "carry-over": history.calendar is not None and not fit.model.is_linear,
-        "diminishing returns": not fit.model.is_linear,
+        "carry-over": history.calendar is not None and not fit.model.form.is_linear,
+        "diminishing returns": not fit.model.form.is_linear,
+        "effects that peak late": fit.model.form.peaks_late,
+        "a slow start at low spend": bool(fit.model.form.s_shaped),
         "a trend": baseline.has_trend,
         "the season": baseline.waves > 0,
         "sharp yearly peaks": bool(baseline.peaks),
@@ -104,7 +117,7 @@ def _caveats(fit: AdSpend) -> Iterator[str]:
     ads, history, data = fit.ads, fit.ads.history, fit.ads.data
     yield of_ad_spend(ads).note
     if len(history.fitted_rows) >= MAX_POINTS:
-        yield "The chart of baseline and channels shows a sample of the rows."
+        yield "A chart over time shows a sample of the rows."
     if unfitted := ads.sources[history.is_recorded & np.isnan(history.outcome)].tolist():
         yield f"Not fitted for a gap, though the spend counts: {row_list(data, unfitted)}."
     if dropped := np.setdiff1d(np.flatnonzero(~data.empty), ads.sources).tolist():

@@ -1,85 +1,185 @@
-"""The Ad spend ROI report's tables."""
+"""The Ad spend ROI report's tables. None shows a return for a channel that can't be measured."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from sheetfit.analyses.ad_spend.advice import Advice
-from sheetfit.analyses.ad_spend.budget import Budget
-from sheetfit.analyses.ad_spend.result import AdSpend
 from sheetfit.analyses.ad_spend.verdicts import TOTAL
-from sheetfit.core.text import percent
-from sheetfit.reports.ad_spend.wording import money_of, outcome_of, per_period
-from sheetfit.reports.document import Figure, Row, Table, Tone
-from sheetfit.reports.quantities import Quantity, decimals_for, plain_format, short_names
+from sheetfit.core.ad_spend.evidence import Status
+from sheetfit.core.text import counted, listed, percent
+from sheetfit.reports.ad_spend.key_figures import current_basis
+from sheetfit.reports.ad_spend.wording import Wording, share
+from sheetfit.reports.document import Figure, Row, Table
+
+_MOST_ROWS = 10
+_REASONS: dict[Status, str] = {
+    "tracks demand": "its spend follows demand",
+    "shared demand": "it moves with the other channels, and probably with demand",
+    "overlap": "it moves with another channel",
+    "constant": "its spend never varies",
+    "steady": "its spend is too steady",
+    "rare": "it has hardly run",
+    "seasonal": "its spend follows the trend, the season or a control",
+    "never off": "it has never been paused",
+    "noise": "other swings in the outcome hide its effect",
+    "no spend": "nothing was spent",
+    "few rows": "there is too little history",
+    "needs dates": "the rows need their dates",
+    "short export": "its export may be short",
+}
+_TOTAL_REASONS: dict[Status, str] = _REASONS | {
+    "tracks demand": "too much of it follows demand",
+    "shared demand": "too much of it may follow demand",
+    "short export": "an export may be short",
+}
 
 
-def returns_table(advice: Advice) -> Table:
-    fit, total, level = advice.fit, advice.returns[-1], percent(advice.fit.spec.level)
-    formats = {
-        "Spend": _amount_format(money_of(fit), total.spend),
-        "Contribution": _amount_format(outcome_of(fit), fit.evidence.contribution.item(-1)),
-        **dict.fromkeys(("ROAS", f"Lower {level}", f"Upper {level}"), _ratio_format(fit)),
-        "Marginal ROAS": _ratio_format(fit),
-        "ROI": "0%",
-        "Cost per unit": "#,##0.00",
-        "Carry-over": "0%",
-    }
-    # A page has room for just one of the last three.
-    rows, last = [[*row[1:-1]] for row in advice.returns], 7
+def proposal_name(advice: Advice) -> str:
+    return "Proposed" if advice.fit.spec.budget else "Next step"
+
+
+def summary_table(advice: Advice, words: Wording) -> Table:
+    """A row for each channel or, of many, for those that change most."""
+    fit, evidence, total = advice.fit, advice.fit.evidence, len(words.names)
+    changes = abs(advice.budget.split - fit.current)
+    period = f", {words.per_period}" if fit.ads.history.calendar is not None else ""
+    spends = {f"{words.current_name}{period}": fit.current}
+    spends |= {proposal_name(advice): advice.budget.split} if changes.any() else {}
+    spends["Total spend"] = evidence.spend[:-1]
+
+    def row(name: str, channels: list[int], findings: Row) -> Row:
+        sums = [words.spent(values[channels].sum()) for values in spends.values()]
+        return findings._replace(cells=[name, *sums, *findings.cells])
+
+    ranked = sorted(words.by_spend, key=lambda c: (-changes[c], not evidence.is_measured[c]))
+    rest = ranked[_MOST_ROWS - 1 :] if total > _MOST_ROWS else []
+    rows = [
+        row(words.names[c], [c], _findings(advice, words, c))
+        for c in words.by_spend
+        if c not in rest
+    ]
+    if rest:
+        rows.append(row(counted(len(rest), "other channel"), rest, Row(remark="See the next page")))
+    if total > 1:
+        rows.append(row(TOTAL, ranked, _findings(advice, words, total))._replace(is_total=True))
+    heading = Row(["Channel", *spends], "Why it can't be measured")
+    if _measured(words):
+        last = "ROI" if fit.spec.margin else "Likely range"
+        heading = Row([*heading.cells, words.outcome_heading, words.ratio_name, last, "Verdict"])
+    footer = f"{words.current_name} is {current_basis(words)}."
+    if np.isfinite(advice.budget.move) and changes.any():
+        footer += f" No running channel moves by more than {percent(advice.budget.move)}."
+    if evidence.is_total_measured and (fit.model.varies & ~np.array(evidence.is_measured)).any():
+        footer += " The total includes channels that can't be measured one by one."
+    return Table(heading, rows, [footer])
+
+
+def _findings(advice: Advice, words: Wording, index: int) -> Row:
+    row, status = advice.returns[index], advice.fit.evidence.statuses[index]
+    reasons = _TOTAL_REASONS if index == len(words.names) else _REASONS
+    if status in reasons:
+        reason = reasons[status]
+        return Row(
+            remark=f"Can't be measured: {reason}" if _measured(words) else reason.capitalize()
+        )
+    ratio, lower, upper = _ratios(words, index)
+    last = words.ratio_range(lower, upper) if row.roi is None else share(row.roi, "+")
+    return Row([words.brought(row.contribution), words.ratio(ratio), last, _standing(words, index)])
+
+
+def _ratios(words: Wording, index: int) -> list[float]:
+    """The outcome for each unit of spend, and its bounds."""
+    evidence = words.fit.evidence
+    returns = (evidence.contribution, evidence.lower, evidence.upper)
+    return [float(values[index] / evidence.measured_spend[index]) for values in returns]
+
+
+def _standing(words: Wording, index: int) -> Figure:
+    fit, (_, lower, upper) = words.fit, _ratios(words, index)
+    worth = (fit.spec.margin or np.nan) * fit.value
+    if upper * worth < 1:
+        return Figure("Loses money", tone="bad")
+    if fit.evidence.statuses[index] == "negligible":
+        return Figure("Little or no effect", tone="bad")
+    if fit.model.credits_nearly_all:
+        return Figure("May be overstated", tone="muted")
     if fit.spec.margin is None:
-        del formats["ROI"]
-        rows = [[*row[1:7], row.cost_per_unit, row.carry_over] for row in advice.returns]
-        last = 7 if fit.ads.history.calendar is None else 8
-    return replace(_table(fit, "Channel", formats, rows), page_columns=[*range(7), last])
+        return Figure("Clear effect", tone="good")
+    return Figure("Pays", tone="good") if lower * worth > 1 else Figure("May not pay", tone="muted")
 
 
-def verdicts_table(advice: Advice) -> Table:
-    names = [*short_names(advice.fit.ads.channels), TOTAL]
-    rows = [Row([name], row.verdict) for name, row in zip(names, advice.returns, strict=True)]
+def returns_table(advice: Advice, words: Wording) -> Table:
+    fit, evidence = advice.fit, advice.fit.evidence
+    level, has_adstock = (
+        percent(fit.spec.level),
+        fit.ads.history.calendar is not None and not fit.model.form.is_linear,
+    )
+    heading = ["Return so far", "Spend", words.outcome_heading, words.ratio_name]
+    heading += [f"Worst, at {level}", f"Best, at {level}", _marginal_name(words)]
+    rows = []
+    for index in _measured(words):
+        row = advice.returns[index]
+        ratios = [*_ratios(words, index), evidence.extra[index] / evidence.measured_spend[index]]
+        cells: list[Figure | str] = [[*words.names, TOTAL][index], words.spent(row.spend)]
+        cells += [words.brought(row.contribution), *map(words.ratio, ratios)]
+        if has_adstock:
+            cells.append("" if row.carry_over is None else share(row.carry_over))
+        rows.append(Row(cells, is_total=index == len(words.names)))
+    return Table(Row([*heading, "Carry-over"] if has_adstock else heading), rows)
+
+
+def allocation_table(advice: Advice, words: Wording) -> Table:
+    fit, budget = advice.fit, advice.budget
+    heading = [f"Steady spend {words.per_period}", words.current_name, proposal_name(advice)]
+    heading += ["Change", words.outcome_heading, _marginal_name(words)]
+    rows = []
+    for index in [*words.by_spend, len(words.names)]:
+        plan, is_total = budget.allocations[index], index == len(words.names)
+        spends = map(words.spent, (plan.current, plan.recommended, plan.change))
+        returns: Sequence[Figure | str] = ["", ""]
+        if not is_total and fit.evidence.is_measured[index]:
+            slope = (plan.marginal_roas or 0) / fit.value
+            returns = [words.brought(plan.contribution), words.ratio(slope)]
+        rows.append(Row([[*words.names, TOTAL][index], *spends, *returns], is_total=is_total))
+    interval = f"{percent(fit.spec.level)} interval"
+    estimate, lower, upper = (words.brought(value, 2).text for value in budget.gain)
+    footer = f"The change in {words.outcome.name} is {estimate} {words.per_period}"
+    footer += f" ({interval}: {lower} to {upper})."
+    if budget.profit:
+        estimate, lower, upper = (words.spent(value, 2).text for value in budget.profit)
+        footer += f" At a margin of {percent(fit.spec.margin or 0)}, profit after spend"
+        footer += f" changes by {estimate} ({lower} to {upper})."
+    return Table(Row(heading), rows, [footer])
+
+
+def verdicts_table(advice: Advice, words: Wording) -> Table:
+    """Channels with one verdict share a row, and a remedy is given once."""
+    names = [*words.names, TOTAL] if len(words.names) > 1 else words.names
+    groups: dict[str, list[str]] = {}
+    for name, row in zip(names, advice.returns, strict=False):
+        groups.setdefault(row.verdict, []).append(name)
+    rows, said = [], set[str]()
+    for verdict, group in groups.items():
+        first, *rest = re.split(r"(?<=\.) (?=[A-Z])", verdict)
+        text = " ".join([first, *(sentence for sentence in rest if sentence not in said)])
+        said.update(rest)
+        label = listed(group)
+        if len(group) > 1 and len(label) > 30:
+            label, text = (
+                listed([counted(len(set(group) - {TOTAL}), "channel"), *{TOTAL} & set(group)]),
+                f"{label}. {text}",
+            )
+        rows.append(Row([label], text))
     return Table(Row(remark="Verdicts"), rows)
 
 
-def allocation_table(budget: Budget) -> Table:
-    fit, total, history = budget.fit, budget.allocations[-1], budget.fit.ads.history
-    spend = _amount_format(money_of(fit), total.recommended)
-    formats = dict.fromkeys(("Average", "Recommended", "From average"), spend)
-    formats["Contribution"] = _amount_format(outcome_of(fit), total.contribution)
-    formats["Marginal ROAS"] = _ratio_format(fit)
-    rows = [[*row[1:]] for row in budget.allocations]
-    if history.calendar is not None:
-        formats = {"Recent": spend} | formats
-        rows = [[recent, *row] for recent, row in zip(budget.recent, rows, strict=True)]
-    return _table(fit, f"Steady spend {per_period(fit)}", formats, rows)
+def _measured(words: Wording) -> list[int]:
+    evidence = words.fit.evidence
+    has_total = evidence.is_total_measured and len(words.names) > 1
+    return [c for c in words.by_spend if evidence.is_measured[c]] + [len(words.names)] * has_total
 
 
-def _table(
-    fit: AdSpend, corner: str, formats: Mapping[str, str], figures: Sequence[Sequence[float | None]]
-) -> Table:
-    """`figures` has a row for each channel and for their total, and `formats` has each heading."""
-    names, rows = [*short_names(fit.ads.channels), TOTAL], []
-    is_measured = [*fit.evidence.is_measured, fit.evidence.is_total_measured]
-    for place, values in enumerate(figures):
-        cells = map(
-            Figure,
-            ["" if value is None else value for value in values],
-            formats.values(),
-            strict=False,
-        )
-        # A large ROAS that the data can't confirm must not be taken at its word.
-        tone: Tone = "plain" if is_measured[place] else "doubtful"
-        rows.append(Row([names[place], *cells], tone=tone, is_total=place == len(figures) - 1))
-    return Table(Row([corner, *formats]), rows)
-
-
-def _amount_format(quantity: Quantity, size: float) -> str:
-    """Plain numbers always take a separator here, as none of them is a year."""
-    return (
-        quantity.cell_format(decimals_for(size / 10), 1e4) if size < 1e13 else plain_format(0, size)
-    )
-
-
-def _ratio_format(fit: AdSpend) -> str:
-    largest = float(np.nan_to_num(abs(fit.roas(fit.evidence.contribution))).max())
-    return plain_format(decimals_for(largest) if largest < 1 else 2, largest)
+def _marginal_name(words: Wording) -> str:
+    return "Cost of one more" if words.is_count else "Marginal ROAS"

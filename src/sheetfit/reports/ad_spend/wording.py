@@ -1,26 +1,167 @@
 """How the Ad spend ROI report names and shows its amounts."""
 
+import math
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 
 from sheetfit.analyses.ad_spend.result import AdSpend
 from sheetfit.cells.grid.strips import Strip
-from sheetfit.reports.quantities import Quantity, short, without_decimals
+from sheetfit.cells.text.currency_names import currency_format
+from sheetfit.core.text import counted, listed
+from sheetfit.core.time.calendar import date_in_words
+from sheetfit.reports.document import Figure
+from sheetfit.reports.quantities import Quantity, decimals_for, short, short_names
+
+# Things that ads are bought to bring. A header that ends in one of them names a count.
+_COUNTED = re.compile(
+    r"(?<![a-z])(customer|client|order|lead|conversion|purchase|transaction|unit|sign[- ]?up|"
+    r"subscriber|subscription|install|download|user|member|visit|visitor|session|click|call|"
+    r"application|registration|trial|quote|ticket|appointment|demo)s$"
+)
+_MONEY = re.compile(r"revenue|sales|value|profit|margin|income|turnover|spend|[$€£]")
+_MOST_NAMES = 3
 
 
-def outcome_of(fit: AdSpend) -> Quantity:
-    data, level = fit.ads.data, np.nanmean(fit.ads.history.outcome)
-    return _without_cents(short(data.y_name), data.y_strip, float(level))
+@dataclass(frozen=True)
+class Wording:
+    fit: AdSpend
+
+    @cached_property
+    def names(self) -> list[str]:
+        return short_names(self.fit.ads.channels)
+
+    @cached_property
+    def outcome(self) -> Quantity:
+        """Money takes the currency of the spend if it has none of its own."""
+        own, spend = self._as_given
+        return own if self.is_count or own.has_currency else Quantity(own.name, spend.number_format)
+
+    @cached_property
+    def money(self) -> Quantity:
+        outcome, own = self._as_given
+        return own if self.is_count or own.has_currency else outcome
+
+    @cached_property
+    def is_count(self) -> bool:
+        history, (outcome, _) = self.fit.ads.history, self._as_given
+        if self.fit.spec.value or outcome.has_currency:
+            return self.fit.value != 1
+        rows = history.fitted_rows
+        return bool(self._noun) or bool(0 < history.outcome[rows].sum() < history.spend[rows].sum())
+
+    @property
+    def each(self) -> str:
+        """One unit of a count, as it follows its cost."""
+        if not self._noun:
+            return f"for each unit of {self.outcome.name}"
+        return f"{'an' if self._noun[0] in 'aeio' else 'a'} {self._noun}"
+
+    @property
+    def outcome_heading(self) -> str:
+        return self.outcome.name[:1].upper() + self.outcome.name[1:]
+
+    @cached_property
+    def by_spend(self) -> list[int]:
+        """The channels, with the largest spend first."""
+        order: list[int] = (-self.fit.evidence.spend[:-1]).argsort(kind="stable").tolist()
+        return order
+
+    @property
+    def ratio_name(self) -> str:
+        return f"Cost per {self._noun or 'unit'}" if self.is_count else "ROAS"
+
+    @property
+    def per_period(self) -> str:
+        history = self.fit.ads.history
+        return "for each row" if history.calendar is None else f"a {history.unit}"
+
+    @property
+    def is_from_today(self) -> bool:
+        return self.fit.ads.history.calendar is not None and self.fit.spec.current == "recent"
+
+    @property
+    def current_name(self) -> str:
+        return "Today" if self.is_from_today else "Average"
+
+    @property
+    def current_split(self) -> str:
+        return "today's split" if self.is_from_today else "the average split"
+
+    @property
+    def span(self) -> str:
+        """The rows that the figures cover."""
+        history = self.fit.ads.history
+        rows = np.flatnonzero(history.is_recorded)
+        count = counted(len(rows), history.unit)
+        if history.days is None:
+            return count
+        return f"{count}, {self.date_of(rows[0])} to {self.date_of(rows[-1])}"
+
+    def date_of(self, row: int | np.intp) -> str:
+        ads = self.fit.ads
+        if ads.dates is None or ads.dates.are_numbered:
+            return ads.data.describe(int(ads.sources[row]))
+        return date_in_words(ads.dates.days[ads.sources[row]], ads.history.days)
+
+    def spent(self, amount: float, digits: int = 3) -> Figure:
+        return _amount(self.money, amount, digits)
+
+    def brought(self, amount: float, digits: int = 3) -> Figure:
+        return _amount(self.outcome, amount, digits)
+
+    def of_outcome(self, amount: float) -> str:
+        digits = self.brought(amount, 2).text
+        return f"{digits} {self._noun}s" if self._noun else f"{digits} of {self.outcome.name}"
+
+    def ratio(self, per_spend: float) -> Figure:
+        """The outcome for each unit of spend, as a multiple or, for a count, as its cost."""
+        if self.is_count:
+            return self.spent(1 / per_spend) if per_spend > 0 else Figure(math.nan, text="n/a")
+        decimals = (
+            1 if abs(per_spend) >= 1 else min(decimals_for(per_spend) - 1, 2) if per_spend else 0
+        )
+        digits = f"#,##0.{'0' * decimals}".rstrip(".")
+        return Figure(per_spend, f'{digits}"×"', f"{per_spend:,.{decimals}f}×")
+
+    def ratio_range(self, lower: float, upper: float) -> str:
+        if not self.is_count:
+            return f"{self.ratio(lower).text} to {self.ratio(upper).text}"
+        least = self.ratio(upper).text
+        return f"{least} to {self.ratio(lower).text}" if lower > 0 else f"{least} or more"
+
+    def channels(self, indexes: list[int]) -> str:
+        """Their names or, if they are many, their number."""
+        if len(indexes) > _MOST_NAMES:
+            return counted(len(indexes), "channel")
+        return listed([self.names[index] for index in indexes])
+
+    @cached_property
+    def _as_given(self) -> tuple[Quantity, Quantity]:
+        data = self.fit.ads.data
+        first = self.fit.ads.columns[0]
+        spend = _quantity(data.predictors[first].name, data.rows.strips[first])
+        return _quantity(data.y_name, data.y_strip), spend
+
+    @cached_property
+    def _noun(self) -> str:
+        name = self.fit.ads.data.y_name.strip().lower()
+        found = _COUNTED.search(name)
+        return found[1] if found and not _MONEY.search(name) else ""
 
 
-def money_of(fit: AdSpend) -> Quantity:
-    return _without_cents("Spend", fit.ads.data.rows.strips[0], fit.ads.history.mean_spend.sum())
+def share(value: float, sign: str = "") -> Figure:
+    return Figure(value, "+0%;-0%;0%" if sign else "0%", f"{value:{sign}.0%}")
 
 
-def per_period(fit: AdSpend) -> str:
-    history = fit.ads.history
-    return "for each row" if history.calendar is None else f"a {history.unit}"
+def _quantity(name: str, strip: Strip) -> Quantity:
+    own = Quantity(short(name), strip.number_format)
+    return (
+        own if own.has_currency else Quantity(own.name, currency_format(name) or own.number_format)
+    )
 
 
-def _without_cents(name: str, strip: Strip, level: float) -> Quantity:
-    code = strip.number_format
-    return Quantity(name, without_decimals(code) if level >= 1000 and "%" not in code else code)
+def _amount(quantity: Quantity, amount: float, digits: int) -> Figure:
+    return Figure(amount, *quantity.compact(amount, digits))

@@ -64,4 +64,4 @@ def forecast_chart(outlook: Outlook) -> Charts:
     )
     is_whole = len(past) == len(schedule.positions)
     notes = [] if is_whole else [f"The chart shows the last {counted(len(past), outlook.unit)}."]
-    return Charts([chart], across=1, is_tall=True, notes=notes)
+    return Charts([chart], across=1, size="tall", notes=notes)

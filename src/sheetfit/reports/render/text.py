@@ -1,14 +1,15 @@
-"""A Document as lines of text, without its title or its charts."""
+"""A Document as lines of text, without its charts."""
 
 import math
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from sheetfit.core.text import printable
-from sheetfit.reports.document import Alert, Block, Document, Figure, Panel, Row, Table
+from sheetfit.reports.document import Alert, Block, Document, Figure, KeyFigures, Panel, Row, Table
 
 
 def as_text(document: Document) -> str:
-    paragraphs = [[document.finding], *map(_lines, document.blocks)]
+    paragraphs = [[document.summary], *map(_lines, document.blocks)]
     paragraphs.append([*document.warnings, *document.notes])
     return "\n\n".join("\n".join(map(printable, lines)) for lines in paragraphs if any(lines))
 
@@ -22,6 +23,10 @@ def _lines(block: Block) -> list[str]:
             typed = [block.calculator.x_name, _spelt(block.calculator.typed)]
             rows = [[row.label, _spelt(row.figure)] for row in figures]
             return _aligned([*rows[: len(block.figures)], typed, *rows[len(block.figures) :]])
+        case KeyFigures():
+            lines = _aligned([[each.label, _spelt(each.figure)] for each in block.figures])
+            captions = (each.caption for each in block.figures)
+            return ["  ".join(pair).rstrip() for pair in zip(lines, captions, strict=True)]
         case Table():
             return [*_table([*filter(None, [block.heading]), *block.rows]), *block.footer]
     return []
@@ -29,17 +34,21 @@ def _lines(block: Block) -> list[str]:
 
 def _table(rows: Sequence[Row]) -> list[str]:
     cells = [list(map(_spelt, row.cells)) for row in rows]
-    if rows and all(row.remark is None for row in rows):
-        return _aligned(cells)
+    if any(len(own) > 2 or row.remark is None for own, row in zip(cells, rows, strict=True)):
+        return [
+            "  ".join(filter(None, [line, row.remark])).rstrip()
+            for line, row in zip(_aligned(cells), rows, strict=True)
+        ]
     return [
         ": ".join(filter(None, [*own, row.remark])) for own, row in zip(cells, rows, strict=True)
     ]
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    """A row may stop short of the last columns."""
+    first, *widths = (max(map(len, column)) for column in zip_longest(*rows, fillvalue=""))
     return [
-        "  ".join([label.ljust(first), *map(str.rjust, cells, widths, strict=True)])
+        "  ".join([label.ljust(first), *map(str.rjust, cells, widths, strict=False)])
         for label, *cells in rows
     ]
 

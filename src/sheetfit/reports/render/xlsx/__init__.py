@@ -4,7 +4,17 @@ import io
 from typing import Any
 
 from sheetfit.reports.charts import MUTED
-from sheetfit.reports.document import Alert, Charts, Document, Panel, Row, Table
+from sheetfit.reports.document import (
+    Alert,
+    Charts,
+    Document,
+    KeyFigures,
+    NewPage,
+    Panel,
+    Row,
+    Table,
+)
+from sheetfit.reports.render.xlsx.brief_page import BriefPage
 from sheetfit.reports.render.xlsx.calculator import add_calculator
 from sheetfit.reports.render.xlsx.charts import draw
 from sheetfit.reports.render.xlsx.page import (
@@ -18,12 +28,11 @@ from sheetfit.reports.render.xlsx.page import (
 )
 from sheetfit.reports.render.xlsx.panel_page import PanelPage
 
-_CHART_ROWS, _TALL_CHART_ROWS = 14, 18
+_CHART_ROWS = {"short": 10, "usual": 14, "tall": 18}
 
 
 def add_sheet(book: Any, document: Document) -> Page:
-    has_panel = isinstance(document.blocks[0], Panel)
-    page = PanelPage(book, document.name) if has_panel else Page(book, document.name, WIDE_COLUMNS)
+    page = _page_for(book, document)
     page.heading(document.title, document.finding, document.source)
     notes: list[str] = []
     for block in document.blocks:
@@ -31,18 +40,30 @@ def add_sheet(book: Any, document: Document) -> Page:
             case Panel() if isinstance(page, PanelPage):
                 _add_panel(page, block)
                 continue
+            case KeyFigures() if isinstance(page, BriefPage):
+                page.key_figures(block.figures)
+            case NewPage() if isinstance(page, BriefPage):
+                page.new_page(block.heading)
             case Table():
                 notes += _add_table(page, block)
             case Alert():
                 page.table_row(Row(remark=block.text, tone="bad"))
             case Charts(charts, across):
-                rows = _TALL_CHART_ROWS if block.is_tall else _CHART_ROWS
+                rows = _CHART_ROWS[block.size]
                 for first in range(0, len(charts), across):
                     page.chart_row(charts[first : first + across], across, rows)
                 notes += block.notes
         page.gap()
     page.finish([*notes, *document.notes], document.warnings)
     return page
+
+
+def _page_for(book: Any, document: Document) -> Page:
+    if document.is_brief:
+        return BriefPage(book, document.name)
+    if isinstance(document.blocks[0], Panel):
+        return PanelPage(book, document.name)
+    return Page(book, document.name, WIDE_COLUMNS)
 
 
 def as_xlsx(document: Document) -> bytes:
@@ -70,6 +91,7 @@ def _add_table(page: Page, table: Table) -> list[str]:
 
 def _add_panel(page: PanelPage, panel: Panel) -> None:
     # The title holds the user's names, so the chart shows it from a cell.
+    assert isinstance(panel.chart.title, str)
     page.put(STATUS_ROW, DATA, panel.chart.title, font_color=MUTED)
     native = draw(page.book, panel.chart, page.place, [page.sheet.name, STATUS_ROW, DATA])
     page.place_chart(native, panel.chart.description)

@@ -45,7 +45,8 @@ def draw(
     across, up = (chart.y, chart.x) if kind == "bar" else (chart.x, chart.y)
     native.set_x_axis(_axis(across, place))
     native.set_y_axis(_axis(up, place))
-    native.set_title({"name": title or book.respell(chart.title), "name_font": _font(11, INK)})
+    own = book.respell(chart.title) if isinstance(chart.title, str) else place(chart.title).heading
+    native.set_title({"name": title or own, "name_font": _font(11, INK)})
     hidden = [number for number, layer in enumerate(chart.layers) if not layer.is_in_legend]
     legend = {"position": "bottom", "font": _font(9, MUTED), "delete_series": hidden}
     if title:
@@ -76,7 +77,6 @@ def _series(
         }
         return series | {"line": line, "marker": dash if len(y.contents) == 1 else {"type": "none"}}
     series |= {"fill": {"color": colour} if colour else {"none": True}, "gap": 70}
-    series["points"] = [{"fill": {"color": own}} for own in layer.colours]
     if layer.intervals:
         minus, plus = map(place, layer.intervals)
         series["x_error_bars" if layer.mark == "bar" else "y_error_bars"] = {

@@ -70,12 +70,16 @@ class Page:
         self.sheet.hide_gridlines(2)
         for column, pixels in enumerate(self._column_pixels):
             self.sheet.set_column_pixels(column, column, pixels)
-        heights = (44, 8 + self._text_pixels(finding, LEFT, 12), 20, 8)
+        heights = (self._put_title(title), 8 + self._text_pixels(finding, LEFT, 12), 20, 8)
         for row, pixels in enumerate(heights):
             self.sheet.set_row_pixels(row, pixels)
-        self._put_across(0, LEFT, title, bold=True, font_size=18, shrink=True)
         self._put_across(1, LEFT, finding, font_size=12, text_wrap=True)
         self._put_across(STATUS_ROW, LEFT, source, font_size=9, font_color=MUTED)
+
+    def _put_title(self, title: str) -> int:
+        """Write the title, and give the height that it needs."""
+        self._put_across(0, LEFT, title, bold=True, font_size=18, shrink=True)
+        return 44
 
     def warn(self, row: int, column: int, condition: str) -> None:
         alarm = self.book.add_format({"font_color": RED, "bold": True})
@@ -123,9 +127,12 @@ class Page:
             for text in texts:
                 row = self.add_row(4 + self._text_pixels(text, LEFT, 9))
                 self._put_across(row, LEFT, text, **NOTE | {"font_color": colour})
-        self.sheet.print_area(0, 0, self._next_row - 1, RIGHT + 1)
         self.sheet.set_margins(0.5, 0.5, 0.5, 0.5)
         self.sheet.center_horizontally()
+        self._paginate()
+
+    def _paginate(self) -> None:
+        self.sheet.print_area(0, 0, self._next_row - 1, RIGHT + 1)
         is_long = self._pixels_down > PAGE_PIXELS
         self.sheet.fit_to_pages(1, 0 if is_long else 1)
         if is_long:
