@@ -47,7 +47,7 @@ def test_formulas_on_equal_cells_share_one_fit(monkeypatch):
 
 
 def test_the_ad_spend_functions_share_one_fit(monkeypatch):
-    fits, shop = counting(monkeypatch, ad_spend, "fit_ad_spend"), Shop()
+    fits, shop = counting(monkeypatch, ad_spend, "appraise"), Shop()
     plain, with_margin = shop.roi()["TV"], shop.roi("margin=40%, level=80%")["TV"]
     shop.budget(120.0)
     assert len(fits) == 1

@@ -205,7 +205,7 @@ def test_roi_gives_the_tables_of_the_functions(weeks, tmp_path):
     assert mix.scenario({"TV": [50, 0], "Search": [10, 20]}).to_numpy().tolist() == expected
     with pytest.raises(FitError, match="isn't the next week"):
         mix.scenario(plan.shift(5, "7D"))
-    assert "Return on ad spend: Revenue" in all_text(mix.report(tmp_path / "roi.xlsx"))
+    assert "Revenue from ads" in all_text(mix.report(tmp_path / "roi.xlsx"))
 
 
 def test_a_forecast_has_real_dates(tmp_path):
@@ -226,7 +226,7 @@ def test_a_forecast_has_real_dates(tmp_path):
 
 def test_results_print_and_show_as_tables_with_names_as_text(sales, weeks, tmp_path):
     model = sheetfit.fit("Sales", "<b>Ads", data=sales.rename(columns={"Ads": "<b>Ads"}))
-    mix = sheetfit.roi("Revenue", "TV", data=weeks, dates="Week")
+    mix = sheetfit.roi("Revenue", ["TV", "Search"], data=weeks, dates="Week")
     outlook = sheetfit.forecast("Revenue", 2, data=weeks, dates="Week")
     for result, word in ((model, "Estimate"), (mix, "ROAS"), (outlook, "Forecast")):
         page = result._repr_html_()

@@ -1,7 +1,7 @@
 """What release 0.1.0 stored and printed still opens, recalculates and refreshes to the same.
 
 The files in `stored` were made by commit d66befd from the reference's made-up sheet, and never
-change. Where a result changes on purpose, its new value goes in CHANGED and in the changelog.
+change. Where a result changes on purpose, the changelog's upgrade step must give the stored one.
 """
 
 import json
@@ -18,21 +18,21 @@ from sheetfit.formulas import CATALOG
 from sheetfit.formulas.sample_sheet import TABLES
 from sheetfit.hosts.cli.main import main
 from tests.support.excel import Excel
+from tests.support.reports import roas_in
 
 STORED = Path(__file__).with_name("stored")
 COMMANDS = json.loads((STORED / "commands.json").read_text())
-# By the address of a cell in formulas.xlsx.
-CHANGED = {}
+CURRENT_AS_RELEASED = "current=all"
 ERROR_CODES = {number: code for code, number in ERROR_NUMBERS.items()}
 
 
-def alike(stored):
+def alike(stored, slack=1e-9):
     """The ad-spend fit ends within its search's tolerance, which rounding can move."""
     if isinstance(stored, dict):
-        return {key: alike(value) for key, value in stored.items()}
+        return {key: alike(value, slack) for key, value in stored.items()}
     if isinstance(stored, list):
-        return list(map(alike, stored))
-    return pytest.approx(stored, rel=1e-6, abs=1e-9) if type(stored) in (int, float) else stored
+        return [alike(each, slack) for each in stored]
+    return pytest.approx(stored, rel=1e-6, abs=slack) if type(stored) in (int, float) else stored
 
 
 def shown(value):
@@ -58,14 +58,18 @@ def test_every_formula_recalculates_to_its_stored_result(addin, dll):
     for address, formula in stored_formulas().items():
         corner = address.partition(":")[0]
         cells = stored["Formulas"][f"{corner}:{address.rpartition(':')[2]}"]
-        expected = [[CHANGED.get(c.coordinate, c.value) for c in row] for row in cells]
+        expected = [[c.value for c in row] for row in cells]
+        slack = 1e-9
+        if formula.startswith("=LR_BUDGET("):
+            slack = 1e-5
+            formula = f'{formula[:-1]},,"{CURRENT_AS_RELEASED}")'
         calls = len(dll.requests)
         excel.range("AA1").vba_set("Formula2", formula)
         spill = ".SpillingToRange" if excel.evaluate('Range("AA1").HasSpill') else ""
         found = excel.evaluate(f'Range("AA1"){spill}.Value2')
         assert len(dll.requests) > calls
         rows = found if isinstance(found, list) else [[found]]
-        assert [list(map(shown, row)) for row in rows] == alike(expected), formula
+        assert [list(map(shown, row)) for row in rows] == alike(expected, slack), formula
 
 
 def printed_figures(excel):
@@ -73,7 +77,7 @@ def printed_figures(excel):
     return [cell for row in rows for cell in row if isinstance(cell, float | int)]
 
 
-@pytest.mark.parametrize("name", ["fit_line", "curve", "regression", "ad_spend", "forecast"])
+@pytest.mark.parametrize("name", ["fit_line", "curve", "regression", "forecast"])
 def test_each_report_is_up_to_date_and_refreshes_to_the_same(addin, dll, name):
     excel = Excel(addin, dll)
     book = excel.open(STORED / f"{name}.xlsx")
@@ -85,13 +89,27 @@ def test_each_report_is_up_to_date_and_refreshes_to_the_same(addin, dll, name):
     assert printed_figures(excel) == alike(figures) != []
 
 
+def test_the_ad_spend_report_refreshes_to_its_new_layout_with_the_same_returns(addin, dll):
+    excel = Excel(addin, dll)
+    excel.open(STORED / "ad_spend.xlsx")
+    assert excel.evaluate('Range("B3").Value').startswith("Up to date")
+    stored = {row[0]: row[3] for row in excel.evaluate('Range("B6:E8").Value2')}
+    assert excel.press("Refresh") == []
+    assert roas_in(excel.evaluate('Range("B1:I60").Value2')) == alike(stored)
+    assert excel.evaluate('Range("B1").Value').startswith("Spending 100 a week")
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_each_command_gives_its_json(command, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     name, file, *arguments = command.split()
+    stored = COMMANDS[command]
+    if name == "roi":
+        arguments[-1] += f", {CURRENT_AS_RELEASED}"
+        stored = {key: stored[key] for key in stored.keys() - {"recommendation", "notes"}}
     assert main([name, str(STORED / file), *arguments, "--json", "-o", "report.xlsx"]) == 0
     found = json.loads(capsys.readouterr().out)
-    assert {key: found[key] for key in COMMANDS[command]} == alike(COMMANDS[command])
+    assert {key: found[key] for key in stored} == alike(stored)
 
 
 def test_each_python_name_gives_its_value():

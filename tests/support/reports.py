@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from itertools import dropwhile, takewhile
 
 import numpy as np
 
@@ -22,6 +23,12 @@ def write(fit, path, **settings):
         add_sheet(book, fit_report(fit, **settings))
     path.write_bytes(content.getvalue())
     return path
+
+
+def roas_in(rows):
+    """Each channel's ROAS, from the rows of an Ad spend ROI report that start at column B."""
+    below = dropwhile(lambda row: row[0] != "Return so far", rows)
+    return {row[0]: row[3] for row in list(takewhile(lambda row: row[0], below))[1:]}
 
 
 def chart_xml(path, number=1):

@@ -6,9 +6,11 @@ import pytest
 from sheetfit.analyses.ad_spend.result import analyse_ad_spend
 from sheetfit.cells.options.specs import AdSpendSpec
 from sheetfit.core.ad_spend import estimation
-from sheetfit.core.ad_spend.estimation import fit_ad_spend
+from sheetfit.core.ad_spend.appraisal import appraise
+from sheetfit.core.ad_spend.noise import Noise
 from sheetfit.core.ad_spend.objective import Ceiling, Likelihood, NormalPrior, Trial, evidence_terms
-from sheetfit.core.ad_spend.priors import priors_for
+from sheetfit.core.ad_spend.priors import Form, priors_for
+from sheetfit.core.ad_spend.response import DELAY, TOE
 from tests.support.shop import Shop
 
 
@@ -19,10 +21,12 @@ def model():
 
 
 def test_each_terms_gradient_is_that_of_its_residuals(model):
-    history, response = model.history, model.response
-    priors = priors_for(history, model.varies, is_linear=False)
+    history, rows = model.history, model.history.fitted_rows
+    response = model.response.having(DELAY, [0.7, 2.2]).having(TOE, [0.4, 0.9])
+    priors = priors_for(history, model.varies, Form(peaks_late=True, s_shaped=(0, 1)))
+    noise = Noise(rows, 0.4, 3.0, np.linspace(0.2, 1, len(rows)))
     level = np.full((len(history.fitted_rows), 1), len(history.fitted_rows) ** -0.5)
-    for term in (Likelihood(0.4, 3.0, level), NormalPrior(priors), Ceiling(0.0, 2.0)):
+    for term in (Likelihood(noise, level), NormalPrior(priors), Ceiling(0.0, 2.0)):
 
         def at(shift, term=term):
             moved = replace(response, parameters=response.parameters + shift)
@@ -52,6 +56,6 @@ def test_one_more_term_moves_the_estimate_and_narrows_its_interval(model, monkey
     (*_, total), (*_, error) = model.contributions()
     known = KnownTotal(total + error, error / 100)
     monkeypatch.setattr(estimation, "evidence_terms", lambda p: [*evidence_terms(p), known])
-    (*_, new_total), (*_, new_error) = fit_ad_spend(model.history, False).contributions()
+    (*_, new_total), (*_, new_error) = appraise(model.history, False).model.contributions()
     assert new_total == pytest.approx(known.total, abs=known.error)
     assert new_error < error / 10

@@ -22,7 +22,7 @@ def test_the_split_is_the_one_that_a_search_of_the_true_curves_finds():
     assert result["Total"]["Recommended"] == pytest.approx(150, rel=1e-12)
     assert result["Total"]["Contribution"] == pytest.approx(returns.max(), rel=1e-3)
     assert result["TV"]["Marginal ROAS"] == pytest.approx(result["Search"]["Marginal ROAS"])
-    assert result["TV"]["Current"] == pytest.approx(shop.amounts[:, 1].mean())
+    assert result["TV"]["Current"] == pytest.approx(shop.amounts[-13:, 1].mean())
 
 
 def test_a_straight_line_fills_its_best_channel_up_to_the_most_seen():
@@ -144,4 +144,23 @@ def test_weeks_of_unknown_spend_do_not_lower_the_current_spend():
     shop = Shop()
     shop.spend[41:51] = [[CellError("#N/A")] * 2] * 10
     known = np.delete(shop.amounts, range(40, 50), axis=0)
-    assert shop.budget(150.0)["Total"]["Current"] == pytest.approx(known.sum(axis=1).mean())
+    for options, rows in ((None, known[-13:]), ("current=all", known)):
+        current = shop.budget(150.0, None, options)["Total"]["Current"]
+        assert current == pytest.approx(rows.sum(axis=1).mean())
+
+
+@pytest.mark.parametrize("move", ["5%", "0.05", "5"])
+def test_move_keeps_each_channel_near_the_last_quarter(move):
+    shop = Shop()
+    today = shop.amounts[-13:].mean(axis=0)
+    step = shop.budget(today.sum(), None, f"move={move}")
+    assert step["Search"]["Recommended"] == pytest.approx(today[0] * 1.05)
+    assert step["TV"]["Change"] == pytest.approx(-today[0] * 0.05)
+    assert shop.budget(today.sum())["Search"]["Recommended"] > today[0] * 1.06
+    assert "move" in shop.budget(today.sum() * 1.2, None, f"move={move}").reason
+
+
+def test_a_channel_that_cant_be_measured_stays_where_it_is_today():
+    shop = Shop(noise=20).add_channel("Print", [3.0, 0.0] * 40 + [0.1] * 24)
+    row = shop.budget(150.0)["Print"]
+    assert (row["Current"], row["Recommended"]) == pytest.approx((0.1, 0.1))

@@ -92,14 +92,15 @@ def weeks(shop):
     return [("Week", "Revenue", "Search", "TV"), *((iso(d), y, *x) for (d,), (y,), x in rows)]
 
 
-def test_where_spend_has_moved_the_advice_gives_levels_and_not_changes(run):
+def test_a_paused_channel_restarts_only_if_it_clearly_pays(run):
     shop = Shop()
     shop.spend[-13:] = [[search, 0.0] for search, _ in shop.spend[-13:]]
-    arguments = ("--y", "Revenue", "--spend", "Search", "TV", "--dates", "Week")
-    opening = run("roi", weeks(shop), *arguments).splitlines()[0]
-    assert opening.startswith("The best steady split of")
-    assert f"the last 13 weeks averaged {np.mean(shop.spend[-13:]) * 2:.3g} a week" in opening
-    assert run("roi", weeks(Shop()), *arguments).startswith("Keeping to the average")
+    shop.outcome[-13:] = [
+        [y - tv] for (y,), tv in zip(shop.outcome[-13:], shop.returns[-13:, 1], strict=True)
+    ]
+    arguments = ("roi", weeks(shop), "--y", "Revenue", "--spend", "Search", "TV", "--dates", "Week")
+    assert "It restarts TV" in run(*arguments, "--options", "margin=90%")
+    assert run(*arguments, "--options", "margin=20%").startswith("Keep today's split")
 
 
 def test_a_budget_doesn_t_hide_that_dates_are_needed(run):

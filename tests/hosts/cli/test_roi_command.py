@@ -6,6 +6,7 @@ import pytest
 
 from sheetfit.hosts.cli.main import main
 from tests.support.data import ROOT, public_file
+from tests.support.reports import roas_in
 from tests.support.shop import Shop, iso
 
 WEEKS, EXPORT = (str(ROOT / f"workbook/data/ad_roi_{name}.csv") for name in ("weeks", "export"))
@@ -39,7 +40,7 @@ def test_a_table_and_an_export_on_another_sheet_give_what_the_formula_gives(roi)
     common = "--sheet Weeks --y revenue --dates week --spend"
     table = roi("shop.xlsx", f"{common} Search TV --budget 150")
     assert (roas(table), table["budget"][-1]["recommended"]) == (expected, pytest.approx(150))
-    assert len(openpyxl.load_workbook("shop-roi.xlsx").active._charts) == 4
+    assert len(openpyxl.load_workbook("shop-roi.xlsx").active._charts) == 5
     assert roas(roi("shop.xlsx", f"{common} Cost --export-sheet Ads --channel Channel")) == expected
 
 
@@ -47,7 +48,7 @@ def test_the_example_export_gives_the_example_workbooks_answer(roi):
     arguments = "--y Revenue --dates Week --control Promotion --spend Cost --channel Channel"
     result = roi(WEEKS, f"{arguments} --export {EXPORT}")
     sheet = openpyxl.load_workbook(ROOT / "workbook/ad_roi.xlsx", data_only=True).active
-    stored = {row[0]: row[3] for row in sheet.iter_rows(6, 9, 2, 5, values_only=True)}
+    stored = roas_in(sheet.iter_rows(min_col=2, max_col=9, values_only=True))
     assert roas(result) == pytest.approx(stored, rel=1e-4)
     assert "replace the input" in roi(WEEKS, f"{arguments} --export {EXPORT} -o {EXPORT}")
     assert "--channel" in roi(WEEKS, f"--y Revenue --spend Cost --export {EXPORT}")
@@ -79,5 +80,6 @@ def test_the_text_names_each_verdict(capsys, tmp_path):
     assert main(["roi", str(public_file("Advertising.csv")), *arguments]) == 0
     printed = capsys.readouterr().out
     assert all(
-        text in printed for text in ("radio: Clear effect", "newspaper: Little or no effect")
+        text in printed
+        for text in ("radio and Total: Clear effect", "newspaper: Little or no effect")
     )

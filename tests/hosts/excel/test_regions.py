@@ -26,9 +26,9 @@ def formats_on_sheet(excel):
 @pytest.mark.parametrize(
     ("region", "code", "amount"),
     [
-        (AMERICA, "$#,##0", r"\$\d+(,\d{3}|\.\d\d)\b"),
-        (BRITAIN, "$#,##0", r"£\d+(,\d{3}|\.\d\d)\b"),
-        (GERMANY, "#,##0 $", r"\d(\.\d{3}|,\d+) €"),
+        (AMERICA, "$#,##0", r"\$\d+(,\d{3}|\.\d\d|\.\dk)\b"),
+        (BRITAIN, "$#,##0", r"£\d+(,\d{3}|\.\d\d|\.\dk)\b"),
+        (GERMANY, "#,##0 $", r"\d(\.\d{3}|,\d+k?) €"),
     ],
 )
 def test_each_report_is_in_the_users_currency_and_separators(excel, button, region, code, amount):

@@ -9,6 +9,7 @@ from sheetfit.hosts.excel import buttons
 from tests.support.data import HOUSES, PRICE, SLOPE, SQFT, digits14
 from tests.support.excel import CANCEL
 from tests.support.excel_members import CSV, XLS, XLSX, add_member
+from tests.support.reports import roas_in
 from tests.support.shop import Shop
 
 
@@ -248,7 +249,8 @@ def test_regression_takes_a_first_column_as_y_only_when_it_is_pointed_at(excel, 
 
 
 def first_figures(excel):
-    return {row[0]: row[3] for row in excel.evaluate('Range("B6:E7").Value2')}
+    found = roas_in(excel.evaluate('Range("B1:I60").Value2'))
+    return {name: roas for name, roas in found.items() if name != "Total"}
 
 
 def test_ad_spend_roi_proposes_its_ranges_asks_for_the_margin_and_refreshes(excel):
@@ -267,7 +269,7 @@ def test_ad_spend_roi_proposes_its_ranges_asks_for_the_margin_and_refreshes(exce
     assert first_figures(excel) == pytest.approx(expected)
     assert status(excel).startswith("Up to date")
     assert excel.press("Refresh") == []
-    assert "margin of 40%" in excel.evaluate('Range("B2").Value')
+    assert "margin of 40%" in excel.texts()
     assert first_figures(excel) == pytest.approx(expected)
 
 

@@ -14,7 +14,7 @@ from sheetfit.reports.render.xlsx import add_sheet
 from sheetfit.reports.render.xlsx.page import workbook_in_memory
 from tests.support.readers import all_text, validation_errors
 from tests.support.reports import chart_xml, plotted
-from tests.support.shop import Shop
+from tests.support.shop import HALFWAY, MOST, Shop
 
 
 def write(shop, folder, **options):
@@ -33,31 +33,94 @@ def series(path, number, tag="val"):
     return [np.array(re.findall(r"<c:v>(.*?)<", xml), dtype=float) for xml in found]
 
 
-def test_it_opens_with_the_recommendation_and_states_its_limits(tmp_path):
+def first_page(path):
+    sheet = openpyxl.load_workbook(path).active
+    rows = sheet.iter_rows(1, sheet.row_breaks.brk[0].id, 2, 9, values_only=True)
+    return [[cell for cell in row if cell is not None] for row in rows if any(row)]
+
+
+def test_the_title_is_the_move_and_its_gain_in_profit(tmp_path):
     shop = Shop()
-    report = write(shop, tmp_path, budget=200.0)
-    change = shop.budget(200.0)["TV"]["Change"]
-    opening = openpyxl.load_workbook(report).active["B2"].value
-    assert " a week to 200, raise " in opening
-    assert f"TV by {change:.3g}" in opening
+    today = shop.amounts[-13:].mean(axis=0)
+    step = shop.budget(today.sum(), None, "move=30%")
+    split = np.array([step[name]["Recommended"] for name in ("Search", "TV")])
+    true_profit = 0.4 * (MOST * (split / (split + HALFWAY) - today / (today + HALFWAY))).sum()
+    (title,), *_ = first_page(write(shop, tmp_path, margin=0.4))
+    said = r"Move (.*) a week from TV to Search, to add about (.*) of profit a week\."
+    moved, profit = map(float, re.fullmatch(said, title).groups())
+    assert moved == pytest.approx(step["Search"]["Change"], rel=0.05)
+    assert profit == pytest.approx(true_profit, rel=0.3)
+
+
+def test_a_given_budget_is_set_against_today_and_no_margin_means_no_talk_of_profit(tmp_path):
+    shop = Shop()
+    report, extra = write(shop, tmp_path, budget=200.0), 200 - shop.amounts[-13:].mean(axis=0).sum()
+    assert first_page(report)[0][0].startswith(f"Spending 200 a week, {extra:.3g} more, on ")
     text = all_text(report)
     assert all(line in text for line in ("not from an experiment", "without the last 13 weeks"))
-    assert not re.search("break-even|money|pays", text, re.IGNORECASE)
+    assert not re.search("break-even|loses money|pays|profit", text, re.IGNORECASE)
+
+
+def test_the_first_page_has_the_spend_the_return_the_share_and_the_dates(tmp_path):
+    shop = Shop()
+    page = first_page(write(shop, tmp_path, margin=0.4))
+    labels, figures, captions = page[2:5]
+    assert labels == ["Ad spend", "Revenue from ads", "ROAS", "Ads' share of Revenue"]
+    spend, brought = shop.amounts.sum(), shop.returns.sum()
+    truth = [spend, brought, brought / spend, brought / np.sum(shop.outcome[1:])]
+    assert figures == pytest.approx(truth, rel=0.03)
+    assert captions[0] == "104 weeks, 6 Jan 2025 to 28 Dec 2026"
+    assert not re.search(r"LR_|\w=", str(page))
+
+
+def test_a_count_is_shown_as_its_cost_in_the_currency_that_a_header_names(tmp_path):
+    shop = Shop()
+    shop.outcome = [["New customers"], *([y / 100] for (y,) in shop.outcome[1:])]
+    shop.spend[0] = ["Search (EUR)", "TV (EUR)"]
+    (title,), (why,), labels, figures, *_ = first_page(write(shop, tmp_path))
+    assert re.search(r"^Move €.* customers a week", title)
+    assert re.search(r"€\d+ a customer in Search", why)
+    cost = figures[labels.index("Cost per customer")]
+    assert cost == pytest.approx(shop.amounts.sum() / shop.returns.sum() * 100, rel=0.03)
+
+
+def test_a_channel_that_loses_money_is_not_raised_without_a_reason(tmp_path):
+    _, (why,), *_ = first_page(write(Shop(), tmp_path, margin=0.1))
+    assert "More goes to Search despite a poor return" in why
+
+
+def test_where_nothing_can_be_measured_no_return_is_shown_and_no_sentence_repeats(tmp_path):
+    random, shop = np.random.default_rng(0), Shop()
+    demand = np.exp(random.normal(0, 0.2, 104))
+    shop.outcome[1:] = (1e5 * demand[:, None]).tolist()
+    spend = 500 * demand[:, None] * np.exp(random.normal(0, 0.1, (104, 10)))
+    shop.spend = [[f"Channel {n}" for n in range(10)], *spend.tolist()]
+    report = write(shop, tmp_path, margin=0.4)
+    assert first_page(report)[0][0].startswith("Keep today's split and run a test")
+    text = all_text(report)
+    assert not re.search("ROAS|ROI|×|Clear", text)
+    sentences = re.findall(r"[A-Z][^.\n]{30,}\.", text)
+    assert len(sentences) == len(set(sentences))
 
 
 def test_the_charts_hold_the_figures_of_the_formulas(tmp_path):
-    shop = Shop()
-    report, today = write(shop, tmp_path, margin=0.4), shop.amounts.mean(axis=0)
-    *rows, _ = shop.roi().values()
-    (roas, break_even), (plus,) = series(report, 1), series(report, 1, "plus")
-    assert_allclose([roas, roas + plus], [[row[key] for row in rows] for key in ("ROAS", "Upper")])
+    shop, largest_first = Shop(), ("TV", "Search")
+    report, today = write(shop, tmp_path, margin=0.4), shop.amounts[-13:].mean(axis=0)
+    roi, step = shop.roi(), shop.budget(today.sum(), None, "move=30%")
+    spends = [[step[name][key] for name in largest_first] for key in ("Current", "Recommended")]
+    assert_allclose(series(report, 1), spends)
+    (roas, break_even), (plus,) = series(report, 2), series(report, 2, "plus")
+    bars = [[roi[name][key] for name in largest_first] for key in ("ROAS", "Upper")]
+    assert_allclose([roas, roas + plus], bars)
     assert break_even.tolist() == [2.5, 2.5]
-    recommended = [row["Recommended"] for row in shop.budget(today.sum()).values()][:-1]
-    assert_allclose(series(report, 2), [today, recommended])
-    assert_allclose(plotted(report, "x", 3)[-1], today)
-    *layers, actual = series(report, 4)
+    for number, channel in ((3, 1), (4, 0)):
+        (spend, marked, _), (curve, *_) = (plotted(report, axis, number) for axis in "xy")
+        assert_allclose(marked, today[channel])
+        assert_allclose(curve, MOST[channel] * spend / (spend + HALFWAY[channel]), atol=15)
+    *layers, actual = series(report, 5)
     assert_allclose(actual, np.ravel(shop.outcome[1:]))
-    assert_allclose([layer.sum() for layer in layers[1:]], [row["Contribution"] for row in rows])
+    brought = [roi[name]["Contribution"] for name in ("Search", "TV")]
+    assert_allclose([layer.sum() for layer in layers[1:]], brought)
     assert abs(sum(layers) - actual).max() < 20
 
 
@@ -74,11 +137,11 @@ def test_what_was_left_out_or_held_is_named(tmp_path):
         del cells[30]
     text = all_text(write(shop, tmp_path, margin=0.1))
     expected = (
-        "effect of Fixed, so it stays",
+        "Fixed can't be measured, so it stays",
         "unknown: 1 week",
         "columns: All",
         "smaller budget",
-        "whose spend varies",
+        "leaves out spend that never varies",
     )
     assert [part for part in expected if part not in text] == []
 

@@ -19,7 +19,7 @@ def tracks_outcome(history: History, baseline: Floats, spend: Floats) -> bool:
     is_on = (spend > 0) & (outcome > 0)
     swings = _swings(baseline, np.column_stack([spend, outcome]), is_on)
     own, outcomes = np.linalg.norm(swings, axis=0)
-    correlation, error = _mean_correlation(swings)
+    correlation, error = _mean_correlation(swings, baseline.shape[1])
     return bool(own < LEAST_SWING * outcomes and correlation > _TRACKS * error)
 
 
@@ -29,7 +29,7 @@ def shared_movement(history: History, baseline: Floats, channels: Mask) -> Float
     if spend.shape[1] < 2:
         return None
     swings = np.hstack([_swings(baseline, own[:, None], own > 0) for own in spend.T])
-    correlation, error = _mean_correlation(swings)
+    correlation, error = _mean_correlation(swings, baseline.shape[1])
     shared: Floats = unit_columns(swings).mean(axis=1)
     return shared if correlation > _TOGETHER * error else None
 
@@ -44,7 +44,7 @@ def _swings(baseline: Floats, values: Floats, is_on: Mask) -> Floats:
     return swings * (abs(swings).max(axis=0) > 1e-9)
 
 
-def _mean_correlation(swings: Floats) -> tuple[float, float]:
+def _mean_correlation(swings: Floats, terms: int) -> tuple[float, float]:
     """The mean correlation of pairs of columns, and its standard error if they are unrelated.
 
     Each is freed of its autocorrelation first, and a pair counts only the rows where both are on.
@@ -54,5 +54,7 @@ def _mean_correlation(swings: Floats) -> tuple[float, float]:
     shocks[1:] -= (units[1:] * units[:-1]).sum(axis=0) * swings[:-1]
     shocks, shares = unit_columns(shocks * is_on), unit_columns(1.0 * is_on) ** 2
     pairs = np.triu_indices(swings.shape[1], 1)
-    error = np.sqrt((shares.T @ shares)[pairs].sum()) / len(pairs[0])
+    # The baseline's terms have each used up a row.
+    freedom_share = max(1 - terms / len(swings), 0.1)
+    error = np.sqrt((shares.T @ shares)[pairs].sum() / freedom_share) / len(pairs[0])
     return float((shocks.T @ shocks)[pairs].mean()), float(error)

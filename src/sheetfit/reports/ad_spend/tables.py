@@ -71,6 +71,8 @@ def summary_table(advice: Advice, words: Wording) -> Table:
     footer = f"{words.current_name} is {current_basis(words)}."
     if np.isfinite(advice.budget.move) and changes.any():
         footer += f" No running channel moves by more than {percent(advice.budget.move)}."
+    if fit.spec.margin and _measured(words):
+        footer += f" Profit is at a margin of {percent(fit.spec.margin)}."
     if evidence.is_total_measured and (fit.model.varies & ~np.array(evidence.is_measured)).any():
         footer += " The total includes channels that can't be measured one by one."
     return Table(heading, rows, [footer])
