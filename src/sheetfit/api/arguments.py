@@ -1,6 +1,7 @@
 """The keywords and the column names that Python's callers give."""
 
 from collections.abc import Collection, Mapping, Sequence
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -19,15 +20,21 @@ from sheetfit.core.text import listed, quoted
 def read_keywords[AnySpec: Spec](
     keywords: Mapping[str, object], kind: type[AnySpec], extras: Sequence[str], user: str
 ) -> AnySpec:
+    return read_pairs(as_pairs(keywords), kind, (*kind.NAMES, *extras), user)
+
+
+def as_pairs(keywords: Mapping[str, object]) -> list[tuple[str, str]]:
     """Each option may be its text, or a Python value. None or an empty list leaves it out."""
     texts = {name: _as_text(name, value) for name, value in keywords.items() if value is not None}
-    pairs = [(name, text) for name, text in texts.items() if text]
-    return read_pairs(pairs, kind, (*kind.NAMES, *extras), user)
+    # Python keeps the name `from` for itself.
+    return [(name.removesuffix("_"), text) for name, text in texts.items() if text]
 
 
 def _as_text(name: str, value: object) -> str:
     if value is False and name in (*TRANSFORMS, "season"):
         return "none"
+    if isinstance(value, date):
+        return f"{value:%Y-%m-%d}"
     if isinstance(value, Collection) and not isinstance(value, str):
         return "+".join(map(str, value))
     return value_text(value.item() if isinstance(value, np.generic) else value)

@@ -1,13 +1,17 @@
 """The functions for the return on ad spend."""
 
+import math
+
 from sheetfit.analyses.ad_spend.budget import Budget, amount_text, plan_budget, read_budget
+from sheetfit.analyses.ad_spend.costs import costs
+from sheetfit.analyses.ad_spend.parts import bridge, part_names, parts_by_row
 from sheetfit.analyses.ad_spend.result import AdSpend, analyse_ad_spend
-from sheetfit.analyses.ad_spend.scenario import predict_plan
+from sheetfit.analyses.ad_spend.scenario import scenario_for
 from sheetfit.analyses.ad_spend.spend import spend_table
 from sheetfit.analyses.ad_spend.verdicts import channel_returns
 from sheetfit.cells.ad_spend.exports import read_export
 from sheetfit.cells.ad_spend.pivot import pivot
-from sheetfit.cells.errors import DIV0, NA, CellError
+from sheetfit.cells.errors import DIV0, NA, VALUE, CellError, RefusalError
 from sheetfit.cells.grid.layouts import outcome_strip, strip_beside
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options.specs import AdSpendSpec, ExportSpec
@@ -20,6 +24,9 @@ UNMEASURED = CellError(
     NA, "This spend never varies by itself, so its return can't be measured; change it for a while."
 )
 NO_RETURN = CellError(DIV0, "The model finds no return from this spend, so a unit has no cost.")
+NO_LIMIT = CellError(DIV0, "This spend may bring nothing, so its cost has no upper limit.")
+NO_COST = CellError(NA, "This channel's effect can't be told; its verdict in LR_ROI says why.")
+NO_PART = CellError(NA, "This row lacks an outcome or a control, or is not part of the history.")
 NO_PLAN = CellError(NA, "This row is not part of the plan.")
 NO_CONTROL = CellError(
     NA, "A control in this row is blank, or changes as it never did in the history; correct it."
@@ -28,16 +35,18 @@ NO_CONTROL = CellError(
 
 @worksheet_function(
     Job.AD_SPEND,
+    "from",
+    "to",
     example='F1:F27, G1:H27, E1:E27, , "margin=40%"',
     units={"Spend": "spend", "Contribution": "outcome", "Cost per unit": "spend"},
 )
 def lr_roi(
-    outcome: Cells, spend: Cells, dates: Cells, controls: Cells, options: AdSpendSpec
+    outcome: Cells, spend: Cells, dates: Cells, controls: Cells, options: AdSpendSpec, tests: Cells
 ) -> Result:
     """What each channel's spend returned, allowing for carry-over and diminishing returns: ROAS
     with its interval, the ROAS of the next dollar, ROI after the option margin, and a verdict.
     """
-    return roi_table(analyse_ad_spend(outcome, spend, dates, controls, options))
+    return roi_table(analyse_ad_spend(outcome, spend, dates, controls, options, tests).as_dated())
 
 
 def roi_table(fit: AdSpend) -> Spill:
@@ -54,6 +63,7 @@ def roi_table(fit: AdSpend) -> Spill:
     Job.AD_SPEND,
     "current",
     "move",
+    "target",
     required=3,
     example="F1:F27, G1:H27, 90, E1:E27",
     units=dict.fromkeys(("Current", "Recommended", "Change"), "spend")
@@ -67,13 +77,14 @@ def lr_budget(
     controls: Cells,
     options: AdSpendSpec,
     limits: Cells,
+    tests: Cells,
 ) -> Result:
-    """The split of a budget for one period that brings the most, within the spend that the data
-    has seen or within limits. Current is the last quarter's mean, and a channel whose effect can't
-    be told stays there.
+    """The split of a budget for one period that brings the most, within the spend seen or within
+    limits. Current is the last quarter's mean, and a channel whose effect can't be told stays
+    there.
     """
     amount = read_budget(budget)
-    fit = analyse_ad_spend(outcome, spend, dates, controls, options)
+    fit = analyse_ad_spend(outcome, spend, dates, controls, options, tests)
     return budget_table(plan_budget(fit, amount, limits))
 
 
@@ -84,6 +95,7 @@ def budget_table(budget: Budget) -> Spill:
 
 @worksheet_function(
     Job.AD_SPEND,
+    "total",
     required=3,
     example="F1:F27, G1:H27, G1:H3, E1:E27",
     units={EVERY_NUMBER: "outcome"},
@@ -95,12 +107,14 @@ def lr_scenario(
     dates: Cells,
     controls: Cells,
     options: AdSpendSpec,
+    tests: Cells,
 ) -> Result:
     """Prediction, Lower and Upper for each row of a plan of spend. Its rows are the periods that
-    come next, and the last weeks of history carry over into them.
+    come next, and the last weeks of history carry over into them. With
+    total=all, one row for their sum.
     """
-    fit = analyse_ad_spend(outcome, spend, dates, controls, options)
-    scenario = predict_plan(fit, plan)
+    fit = analyse_ad_spend(outcome, spend, dates, controls, options, tests)
+    scenario = scenario_for(fit, plan)
 
     def why(row: int) -> CellError:
         if not scenario.is_untried[row].any():
@@ -112,7 +126,76 @@ def lr_scenario(
             f"is unknown; plan its usual {amount_text(fit.ads.history.mean_spend[channel])}.",
         )
 
+    if options.total == "all":
+        header = [] if scenario.rows.header is None else [INTERVAL_HEADINGS]
+        return table([*header, scenario.bounds[0].tolist()], why(0))
     return by_row(scenario.rows, INTERVAL_HEADINGS, scenario.bounds, why, NO_PLAN)
+
+
+@worksheet_function(Job.AD_SPEND, example="F1:F27, G1:H27, E1:E27", units={EVERY_NUMBER: "outcome"})
+def lr_contributions(
+    outcome: Cells, spend: Cells, dates: Cells, controls: Cells, options: AdSpendSpec, tests: Cells
+) -> Result:
+    """Splits each row's outcome into the baseline, the season, each control, each channel and what
+    is unexplained.
+    """
+    fit = analyse_ad_spend(outcome, spend, dates, controls, options, tests)
+    if fit.ads.summed:
+        raise RefusalError(
+            VALUE,
+            "With the option per, the parts wouldn't line up beside your rows; sum the rows by "
+            "date with a PivotTable, and use that.",
+        )
+    return by_row(fit.ads.data.rows, part_names(fit), parts_by_row(fit), lambda _: NO_PART, NO_PART)
+
+
+@worksheet_function(
+    Job.AD_SPEND,
+    "from",
+    "to",
+    "against",
+    required=3,
+    example='F1:F27, G1:H27, E1:E27, , "against=previous"',
+    units={EVERY_NUMBER: "outcome"},
+)
+def lr_bridge(
+    outcome: Cells, spend: Cells, dates: Cells, controls: Cells, options: AdSpendSpec, tests: Cells
+) -> Result:
+    """Why the outcome changed: each part's change from the same span a year earlier to the last
+    quarter, or to the span from and to, with its interval.
+    """
+    return bridge_table(analyse_ad_spend(outcome, spend, dates, controls, options, tests))
+
+
+def bridge_table(fit: AdSpend) -> Spill:
+    headings = ["Part", "Before", "After", "Change", "Lower", "Upper"]
+    return table([headings, *bridge(fit, fit.spec.against).steps])
+
+
+@worksheet_function(
+    Job.AD_SPEND, "current", example="F1:F27, G1:H27, E1:E27", units={EVERY_NUMBER: "spend"}
+)
+def lr_cost(
+    outcome: Cells, spend: Cells, dates: Cells, controls: Cells, options: AdSpendSpec, tests: Cells
+) -> Result:
+    """For an outcome that counts customers or orders: what each channel has paid for one on
+    average, and what the next would cost at the current spend, each with its interval.
+    """
+    return cost_table(analyse_ad_spend(outcome, spend, dates, controls, options, tests))
+
+
+def cost_table(fit: AdSpend) -> Spill:
+    headings = [
+        "Channel",
+        "Average cost",
+        "Lower",
+        "Upper",
+        "Next cost",
+        "Next lower",
+        "Next upper",
+    ]
+    rows = [[NO_LIMIT if cell == math.inf else cell for cell in row] for row in costs(fit)]
+    return table([headings, *rows], NO_COST)
 
 
 @worksheet_function(

@@ -19,7 +19,7 @@ class Kind[AnySpec: Spec]:
     spec: type[AnySpec]
     # The options that it takes besides those of its subject.
     extra_options: tuple[str, ...]
-    # The ranges that it can't do without, from "y", "x", "dates" and "controls".
+    # The ranges that it can't do without, from the record's ROLES.
     roles: tuple[str, ...]
     build: Callable[[Mapping[str, Cells], AnySpec], Document]
     count: Callable[[Mapping[str, Cells], AnySpec], RowCount]

@@ -36,9 +36,8 @@ class Region:
     def without_thousands(self, typed: str) -> str:
         """Options whose amounts then read the same on any computer, as 25.000 would not."""
         mark = re.escape(self.thousands)
-        amount = (
-            rf"(?i)((?:^|(?:budget|value)\s*=)[^\w,;]*)([1-9]\d{{0,2}}(?:{mark}\d{{3}})+)(?!\d)"
-        )
+        start = r"(?:^|(?:budget|target|value)\s*=)[^\w,;]*"
+        amount = rf"(?i)({start})([1-9]\d{{0,2}}(?:{mark}\d{{3}})+)(?!\d)"
         return re.sub(amount, lambda found: found[1] + found[2].replace(self.thousands, ""), typed)
 
 

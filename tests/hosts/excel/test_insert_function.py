@@ -14,6 +14,9 @@ from tests.support.excel_members import GERMANY
 OWN_CASES = {
     "LR_FORECAST": ("N", "4", []),
     "LR_ROI": ("E", "", []),
+    "LR_CONTRIBUTIONS": ("E", "", []),
+    "LR_COST": ("E", "", []),
+    "LR_BRIDGE": ("E", "against=previous", []),
     "LR_BUDGET": ("E", "90", []),
     "LR_SCENARIO": ("E", "", ["F1:F27", "G1:H27", "G1:H3"]),
     "LR_EACH": ("E", "", []),
@@ -51,7 +54,9 @@ def test_each_function_is_entered_and_calculates(excel, name):
     excel.press(name)
     assert f"1={name}(" in inserted(excel)
     assert not isinstance(excel.evaluate("ActiveCell.Value2"), VBAErrorValue)
-    assert len(excel.messages()) == (name in ("LR_FORECAST", "LR_BUDGET", "LR_ROLLING"))
+    assert len(excel.messages()) == (
+        name in ("LR_FORECAST", "LR_BUDGET", "LR_ROLLING", "LR_BRIDGE")
+    )
 
 
 def test_two_columns_need_no_prompt_and_predictions_line_up_in_their_currency(excel):

@@ -274,11 +274,11 @@ def test_ad_spend_roi_proposes_its_ranges_asks_for_the_margin_and_refreshes(exce
 
 
 def test_ad_spend_roi_takes_an_export_in_any_order_of_columns(excel):
-    shop = Shop(weeks=20)
+    shop = Shop(weeks=30)
     excel.fill("E1", [[*d, *y] for d, y in zip(shop.dates, shop.outcome, strict=True)])
     export = [[cost, channel, day] for day, channel, cost in shop.export(days=(0, 6))]
     excel.fill("J1", export)
-    excel.range_answers = ["F1:F21", "E1:E21", f"J1:L{len(export)}", False, False]
+    excel.range_answers = ["F1:F31", "E1:E31", f"J1:L{len(export)}", *[False] * 4]
     excel.app.answer_dialogs("unknown")
     excel.press("AdSpendRoiOptions")
     assert first_figures(excel) == pytest.approx(
@@ -287,7 +287,7 @@ def test_ad_spend_roi_takes_an_export_in_any_order_of_columns(excel):
 
 
 def test_ad_spend_roi_takes_exports_a_sheet_at_a_time_and_refreshes(excel):
-    shop = Shop(weeks=20)
+    shop = Shop(weeks=30)
     excel.fill("E1", [[*d, *y] for d, y in zip(shop.dates, shop.outcome, strict=True)])
     for name, cost in (("Search", "Cost"), ("TV", "Amount spent (USD)")):
         excel.book.vba_get("Worksheets").vba_get("Add").vba_set("Name", name)
@@ -297,7 +297,7 @@ def test_ad_spend_roi_takes_exports_a_sheet_at_a_time_and_refreshes(excel):
             f"{name}!A1", [["Campaign report"], ["Day", "Campaign", "Clicks", cost], total, *rows]
         )
     excel.app.sheet("Sheet1").sheet.vba_get("Activate")
-    excel.range_answers = ["F1:F21", "E1:E21", "Search!B7", "TV!A1", False, False]
+    excel.range_answers = ["F1:F31", "E1:E31", "Search!B7", "TV!A1", *[False] * 4]
     excel.app.answer_dialogs("unknown")
     assert len(excel.press("AdSpendRoiOptions")) == 1
     expected = pytest.approx({c: shop.roi()[c]["ROAS"] for c in ("Search", "TV")}, rel=1e-6)

@@ -8,18 +8,31 @@ from typing import NamedTuple
 import numpy as np
 
 from sheetfit.analyses.ad_spend.result import AdSpend
-from sheetfit.analyses.ad_spend.verdicts import TOTAL, verdict
+from sheetfit.analyses.ad_spend.verdicts import TOTAL, require_no_general_doubt
 from sheetfit.cells.ad_spend.plans import read_limits
 from sheetfit.cells.errors import NUM, VALUE, RefusalError
-from sheetfit.cells.grid.packing import Cells
+from sheetfit.cells.grid.layouts import outcome_strip
+from sheetfit.cells.grid.packing import Cells, packed
+from sheetfit.cells.options import BUDGET_GOALS
+from sheetfit.cells.options.specs import BudgetGoal
 from sheetfit.cells.table.numbers import read_single
-from sheetfit.core.ad_spend.budget import recommended_split, usual_bounds, within_limits
+from sheetfit.cells.text.kinds import name_of
+from sheetfit.core.ad_spend.budget import (
+    Bounds,
+    least_reaching,
+    most_profitable,
+    recommended_split,
+    usual_bounds,
+    within_limits,
+)
+from sheetfit.core.ad_spend.prediction import coming_quarter
 from sheetfit.core.arrays import Floats
+from sheetfit.core.names import name_key
 from sheetfit.core.text import quoted
 from sheetfit.core.time.calendar import YEAR
 
 # A budget this many times the largest period's spend is for a longer time, whatever the limits.
-_IMPLAUSIBLE = 3
+IMPLAUSIBLE = 3
 # A budget copied from a cell that shows it rounded still counts as the limit itself.
 _ROUNDING = 1e-4
 # A change below this share of the budget isn't worth a mention beside larger ones.
@@ -113,7 +126,7 @@ class Budget:
         """The measured channels whose last unit of spend would probably still lose money."""
         fit, split = self.fit, self.split
         _, slopes = fit.appraisal.bounds(lambda model: model.marginal_returns(split), _PROBABLY)
-        loses = slopes * fit.value * (fit.spec.margin or np.nan) < 1
+        loses = slopes[:-1] * fit.value * (fit.spec.margin or np.nan) < 1
         channels: list[int] = np.flatnonzero(
             loses & fit.evidence.is_measured & (split > 0)
         ).tolist()
@@ -121,25 +134,86 @@ class Budget:
 
 
 def plan_budget(
-    fit: AdSpend, budget: float, limits: Cells = None, default_move: float = math.inf
+    fit: AdSpend, goal: float | BudgetGoal, limits: Cells = None, default_move: float = math.inf
 ) -> Budget:
+    move, response = fit.spec.move or default_move, fit.model.response
+    bounds = spend_bounds(fit, limits, move)
+    if fit.spec.target and goal != "least":
+        raise RefusalError(VALUE, 'The option target applies only when the budget is "least".')
+    if goal == "best":
+        return Budget(fit, most_profitable(response, _worth(fit), bounds), move)
+    if goal == "least":
+        return Budget(fit, _least_for_target(fit, bounds), move)
+    budget = float(fit.current.sum()) if goal == "current" else goal
+    _require_feasible(fit, budget, float(bounds.lowest.sum()), float(bounds.highest.sum()))
+    return Budget(fit, recommended_split(response, fit.current, budget, bounds), move)
+
+
+def best_cut(fit: AdSpend, limits: Cells, move: float) -> Budget:
+    """The most profitable spend, or else the best split of the current total if that is less."""
+    best = plan_budget(fit, "best", limits, move)
+    return best if best.extra_spend < 0 else plan_budget(fit, "current", limits, move)
+
+
+def spend_bounds(fit: AdSpend, limits: Cells, move: float) -> Bounds:
     least, most = read_limits(limits, fit.ads.channels)
     if (is_crossed := least > most).any():
         name = quoted(fit.ads.channels[int(is_crossed.argmax())])
         raise RefusalError(NUM, f"The least for {name} is above its most; correct its limits.")
-    move, is_measured = fit.spec.move or default_move, np.array(fit.evidence.is_measured)
+    is_measured = np.array(fit.evidence.is_measured)
     # Without a margin, a channel must at least bring in more than it costs.
     clearly_pays = fit.roas(fit.evidence.lower)[:-1] * (fit.spec.margin or 1.0) > 1
     usual = usual_bounds(fit.model, fit.current, is_measured, move, clearly_pays)
-    bounds = within_limits(usual, is_measured, least, most)
-    _require_feasible(fit, budget, float(bounds.lowest.sum()), float(bounds.highest.sum()))
-    return Budget(fit, recommended_split(fit.model.response, fit.current, budget, bounds), move)
+    return within_limits(usual, is_measured, least, most)
+
+
+def _worth(fit: AdSpend) -> float:
+    """The profit on each unit of the outcome."""
+    if not fit.spec.margin:
+        raise RefusalError(
+            VALUE,
+            'The best budget is that with the most profit; give a margin, as in "margin=40%".',
+        )
+    _require_measured(fit)
+    return fit.spec.margin * fit.value
+
+
+def _least_for_target(fit: AdSpend, bounds: Bounds) -> Floats:
+    if not (target := fit.spec.target):
+        raise RefusalError(
+            VALUE, 'The least budget needs the outcome to reach in a period, as in "target=50000".'
+        )
+    _require_measured(fit)
+
+    def outcome(split: Floats) -> float:
+        return coming_quarter(fit.model, split)[0].item()
+
+    if (most := outcome(bounds.highest)) < target:
+        unit = fit.ads.history.unit
+        raise RefusalError(
+            NUM,
+            f"The target of {amount_text(target)} a {unit} is out of reach. Within the spend seen "
+            f"so far and any limits, the most is {amount_text(most)}, "
+            f"for a budget of {amount_text(bounds.highest.sum())}.",
+        )
+    return least_reaching(fit.model.response, bounds, lambda split: outcome(split) >= target)
+
+
+def _require_measured(fit: AdSpend) -> None:
+    require_no_general_doubt(fit)
+    if not any(fit.evidence.is_measured):
+        raise RefusalError(
+            NUM,
+            "No channel's effect can be told, so none can take a change in budget; keep the "
+            f"current {amount_text(fit.current.sum())} a {fit.ads.history.unit}, and see each "
+            "channel's verdict.",
+        )
 
 
 def _require_feasible(fit: AdSpend, budget: float, lowest: float, highest: float) -> None:
     history = fit.ads.history
     unit, largest = history.unit, float(history.spend.sum(axis=1).max())
-    if budget > _IMPLAUSIBLE * max(largest, lowest):
+    if budget > IMPLAUSIBLE * max(largest, lowest):
         per_year = round(YEAR / history.days) if history.days else 1
         advice = f"if it is a year's, divide it by {per_year}" if per_year > 1 else "give less"
         raise RefusalError(
@@ -149,29 +223,29 @@ def _require_feasible(fit: AdSpend, budget: float, lowest: float, highest: float
         )
     if lowest * (1 - _ROUNDING) <= budget <= highest * (1 + _ROUNDING):
         return
-    if fit.evidence.has_general_doubt:
-        raise RefusalError(NUM, verdict(fit, len(fit.ads.channels)))
-    if not any(fit.evidence.is_measured):
-        raise RefusalError(
-            NUM,
-            "No channel's effect can be told, so none can take a change in budget; "
-            f"keep the current {amount_text(fit.current.sum())} a {unit}, and see each channel's "
-            "verdict.",
-        )
+    _require_measured(fit)
     held = len(fit.ads.channels) - sum(fit.evidence.is_measured)
     staying = f", with {held} whose effect can't be told staying as they are" if held else ""
     raise RefusalError(
         NUM,
-        f"Within their limits the channels take from {amount_text(lowest)} to "
-        f"{amount_text(highest)} a {unit}{staying}, and not {amount_text(budget)}; "
-        f"change the budget, {'move, ' if fit.spec.move else ''}or the limits in LR_BUDGET.",
+        f"Within the spend seen so far and any limits, the channels take from "
+        f"{amount_text(lowest)} to {amount_text(highest)} a {unit}{staying}, and not "
+        f"{amount_text(budget)}; change the budget{', move' if fit.spec.move else ''} or limits.",
     )
 
 
-def read_budget(budget: Cells) -> float:
+def read_budget(budget: Cells) -> float | BudgetGoal:
+    first = packed(budget, "budget").areas[0]
+    if (first.height, first.width) == (1, 1):
+        text = name_of(outcome_strip(budget, "budget").cell(0))
+        if goal := BUDGET_GOALS.get(name_key(text)):
+            return goal
     if (amount := read_single(budget, "budget")) >= 0:
         return amount
-    raise RefusalError(VALUE, "budget must be one number, zero or more: the spend for one period.")
+    raise RefusalError(
+        VALUE,
+        'budget must be one number, zero or more, for one period; or "current", "best" or "least".',
+    )
 
 
 def amount_text(value: float) -> str:

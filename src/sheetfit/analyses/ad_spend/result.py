@@ -1,20 +1,25 @@
 """The ad-spend model fitted to cells, and the evidence for each channel."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sheetfit.analyses.cache import recall
+from sheetfit.cells.ad_spend.experiments import read_experiments
 from sheetfit.cells.ad_spend.reader import AdSpendData, read_ad_spend
+from sheetfit.cells.ad_spend.spans import rows_between
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options.specs import AdSpendSpec, TableReading
 from sheetfit.core.ad_spend.appraisal import Appraisal, appraise
-from sheetfit.core.ad_spend.evidence import Evidence, weigh_evidence
+from sheetfit.core.ad_spend.evidence import Evidence, evidence_within, weigh_evidence
 from sheetfit.core.ad_spend.model import AdSpendModel
 from sheetfit.core.ad_spend.short_exports import Absence, changes_advice, possible_absences
-from sheetfit.core.arrays import Floats
+from sheetfit.core.arrays import Floats, Mask
 from sheetfit.core.text import quoted
+
+_NET_OF_SPEND = re.compile(r"(?i)\b(?:net|operating)[ _](?:profit|income)\b|\bEBIT(?:DA)?\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +46,16 @@ class AdSpend:
         """Money for each unit of the outcome."""
         return self.spec.value or 1.0
 
+    def within(self, rows: Mask) -> AdSpend:
+        """The same fit, with the evidence for only those periods."""
+        evidence = evidence_within(self.appraisal, self.evidence, rows, self.spec.level)
+        return replace(self, evidence=evidence)
+
+    def as_dated(self) -> AdSpend:
+        """The fit within the options from and to, if either is given."""
+        first, last = self.spec.from_, self.spec.to
+        return self.within(rows_between(self.ads, first, last)) if first or last else self
+
     def roas(self, returns: Floats) -> Floats:
         """Returns for each channel and their total, as money for each unit of spend."""
         spend = self.evidence.measured_spend
@@ -48,16 +63,23 @@ class AdSpend:
 
 
 def analyse_ad_spend(
-    outcome: Cells, spend: Cells, dates: Cells, controls: Cells, spec: AdSpendSpec
+    outcome: Cells,
+    spend: Cells,
+    dates: Cells,
+    controls: Cells,
+    spec: AdSpendSpec,
+    tests: Cells = None,
 ) -> AdSpend:
     ads, appraisal, absences = recall(
         _fitted,
         spec.reading,
         spec.curve == "linear",
+        1.0 if tests is None else spec.value or 1.0,
         outcome=outcome,
         spend=spend,
         dates=dates,
         controls=controls,
+        tests=tests,
     )
     history, margin = ads.history, spec.margin
     rows = history.fitted_rows
@@ -71,7 +93,11 @@ def analyse_ad_spend(
     break_even = 1 / margin / (spec.value or 1.0) if margin else 0.0
     evidence = weigh_evidence(appraisal, spec.level, break_even)
     rivals = [(a, weigh_evidence(a.if_running, spec.level, break_even)) for a in absences]
-    doubts = [(a, rival) for a, rival in rivals if changes_advice(evidence, rival, break_even)]
+    doubts = [
+        (a, rival)
+        for a, rival in rivals
+        if a.is_likely or changes_advice(evidence, rival, break_even)
+    ]
     if doubts:
         statuses = evidence.statuses.copy()
         for absence, _ in doubts:
@@ -83,12 +109,23 @@ def analyse_ad_spend(
 def _fitted(
     reading: TableReading,
     is_linear: bool,
+    value: float,
     outcome: Cells,
     spend: Cells,
     dates: Cells,
     controls: Cells,
+    tests: Cells,
 ) -> tuple[tuple[AdSpendData, Appraisal, list[Absence]], int]:
     ads = read_ad_spend(outcome, spend, dates, controls, reading)
+    if not is_linear and _NET_OF_SPEND.search(ads.data.y_name):
+        raise RefusalError(
+            VALUE,
+            f"{quoted(ads.data.y_name)} seems to have the ad spend taken off already, which would "
+            "count it twice; use revenue or gross profit, or rename the column if it doesn't.",
+        )
+    if tests is not None:
+        experiments = read_experiments(tests, ads, value)
+        ads = replace(ads, history=replace(ads.history, experiments=experiments))
     history = ads.history
     appraisal = appraise(history, is_linear)
     absences = [] if reading.exports else list(possible_absences(appraisal, ads.is_blank))

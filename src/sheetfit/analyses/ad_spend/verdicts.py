@@ -7,11 +7,14 @@ import numpy as np
 
 from sheetfit.analyses.ad_spend.result import AdSpend
 from sheetfit.cells.ad_spend.channels import SAYS_TOTAL
+from sheetfit.cells.errors import NUM, RefusalError
 from sheetfit.core.ad_spend.response import RETENTION, SIZE
 from sheetfit.core.ad_spend.short_exports import Absence
 from sheetfit.core.text import compact, counted, quoted, shortened
 
 TOTAL = "Total"
+# Carry-over across a span's edges distorts its ROAS once it changes the spend by this factor.
+_DISTORTED = 1.25
 _DOUBTS = {
     "no spend": "No spend in these rows, so there is nothing to measure.",
     "constant": "Cannot tell: the spend never varies, so its effect is part of the baseline; raise "
@@ -31,8 +34,10 @@ _DOUBTS = {
     "about {swing:.0%} from its mean; raise or pause it for a while.",
     "seasonal": "Cannot tell: the spend mostly follows {baseline}, so their effects can't be "
     "separated; raise or pause it at an unusual time.",
-    "never off": "Cannot tell: changes in the spend do move {outcome}, but it was never paused, so "
-    "what all of it brings is unknown; pause it for a while.",
+    "never off": "Cannot tell: changes in the spend seem to move {outcome}, but it has never been "
+    "low enough to show what all of it brings; pause it for a while.",
+    "weak test": "Cannot tell: even with its test, the effect may be anything from none to a large "
+    "one; test it for longer, or in more regions.",
     "noise": "Cannot tell: the spend varies enough, but {outcome} moves by about {noise} a {unit} "
     "for other reasons, which would hide its effect; add controls such as price or promotions.",
 }
@@ -92,11 +97,36 @@ def verdict(fit: AdSpend, index: int) -> str:
         text = _doubt(fit, index)
     else:
         text = _effect(fit, index)
+    if not is_total and status in ("clear", "negligible"):
+        text += _test_note(fit, index)
     if is_total and 0 < evidence.measured_spend[index] < evidence.spend[index] * (1 - 1e-9):
         text += " Its ROAS leaves out spend that never varies."
     if is_total and (totals := [n for n in fit.ads.total_names if not SAYS_TOTAL.search(n)]):
         text += f" Left out as a total: {', '.join(map(quoted, totals))}."
     return text
+
+
+def require_no_general_doubt(fit: AdSpend) -> None:
+    """Refuse where nothing can be told of any channel."""
+    if fit.evidence.has_general_doubt:
+        raise RefusalError(NUM, verdict(fit, len(fit.ads.channels)))
+
+
+def require_separate_effects(fit: AdSpend) -> None:
+    """Refuse, too, where nothing decides how twin channels share their return."""
+    require_no_general_doubt(fit)
+    if (is_twin := np.isnan(fit.evidence.contribution)).any():
+        raise RefusalError(NUM, verdict(fit, int(is_twin.argmax())))
+
+
+def _test_note(fit: AdSpend, channel: int) -> str:
+    checks = [check for check in fit.appraisal.checks if check.experiment.channel == channel]
+    if odd := next((check for check in checks if check.disagrees), None):
+        own = compact(odd.historical_return * fit.value, 2)
+        return f" It rests on a test, with which the history's ROAS of {own} disagrees."
+    if fit.appraisal.rests_on_test[channel]:
+        return " It rests on a test."
+    return " It draws on a test, which agrees with the history." if checks else ""
 
 
 def _doubt(fit: AdSpend, index: int) -> str:
@@ -118,7 +148,7 @@ def _doubt(fit: AdSpend, index: int) -> str:
         active=counted(int(np.count_nonzero(spend)), history.unit),
         swing=spend.std() / (spend.mean() or 1.0),
         baseline=" or ".join([*seasons, *(["the controls"] if len(controls) > 1 else controls)]),
-        noise=compact(fit.model.scatter, 2),
+        noise=compact(float(fit.model.residuals.std()), 2),
         test=settling_test("one channel" if is_total and len(channels) > 1 else "it"),
     )
 
@@ -134,25 +164,46 @@ def absent_spend(fit: AdSpend, absence: Absence) -> str:
     return f"{shortened(fit.ads.channels[absence.channel])} has no spend in the {end} {periods}"
 
 
+def edge_effect(fit: AdSpend, index: int) -> float:
+    """The spend that is felt in the evidence's periods over that made in them, if far from 1."""
+    history, evidence = fit.ads.history, fit.evidence
+    if (evidence.rows == history.is_recorded).all():
+        return 1.0
+    felt = fit.model.response.adstock(history.spend).stock[evidence.rows].sum(axis=0)
+    ratio = float(np.append(felt, felt.sum())[index] / evidence.spend[index])
+    return 1.0 if 1 / _DISTORTED < ratio < _DISTORTED else ratio
+
+
+def loses_money(fit: AdSpend, index: int) -> bool:
+    """Even at best. A count that costs more than its value does so at any margin."""
+    margin = fit.spec.margin or (1.0 if fit.spec.value else math.nan)
+    return bool(fit.roas(fit.evidence.upper)[index] * margin < 1)
+
+
 def _effect(fit: AdSpend, index: int) -> str:
-    evidence, margin = fit.evidence, fit.spec.margin
+    evidence, margin, loses = fit.evidence, fit.spec.margin, loses_money(fit, index)
     lower, upper, extra = (
         fit.roas(v)[index] for v in (evidence.lower, evidence.upper, evidence.extra)
     )
     if evidence.statuses[index] == "negligible":
         if upper < 0:
             return "More of it goes with less of the outcome, so something else is at work."
-        loses = margin is not None and upper * margin < 1
         return f"Little or no effect{', and it loses money even at best' if loses else ''}."
-    if fit.model.credits_nearly_all and (margin is None or upper * margin >= 1):
+    if (edges := edge_effect(fit, index)) > 1:
+        return "Clear effect, but carry-over from earlier spend flatters its ROAS for these dates."
+    if edges < 1:
+        return "Clear effect, but much of it comes after these dates, so its ROAS here is too low."
+    if loses:
+        return "Clear effect, but it loses money."
+    if fit.model.credits_nearly_all:
         return "Clear effect, but take its ROAS as an upper limit: ads get nearly all the credit."
     if margin is None:
         is_rough = upper > 4 * lower
         return f"Clear effect{', though its size is uncertain' if is_rough else ''}."
-    if upper * margin < 1:
-        return "Clear effect, but it loses money."
     if lower * margin <= 1:
         return "Clear effect, but it may or may not pay for itself."
-    if extra * margin < 1:
+    # Spend may have fallen since, to where more would pay.
+    today = fit.model.marginal_returns(fit.current)[0][index] * fit.value
+    if max(extra, today) * margin < 1:
         return "Clear effect, and it pays for itself, though more spend probably wouldn't."
     return "Clear effect, and it pays for itself."

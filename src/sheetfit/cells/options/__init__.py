@@ -4,7 +4,9 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from datetime import date
 
+from sheetfit.cells.options.specs import BudgetGoal
 from sheetfit.cells.text.number_text import parse_number
 from sheetfit.core.names import name_key
 from sheetfit.core.regression.covariances import COVARIANCES
@@ -18,6 +20,7 @@ from sheetfit.core.terms.transforms.log import LOG
 DATE_SPELLINGS = ("dmy", "mdy", "ymd", "mmmyy", "yyyyq", "yyyymm", "yyyyww", "yyyymmdd", "numbers")
 
 UNLIMITED = "any"
+BUDGET_GOALS: dict[str, BudgetGoal] = {"current": "current", "best": "best", "least": "least"}
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,16 @@ def _parse_move(text: str) -> float:
     if share < 5:
         raise ValueError(text)
     return share / 100
+
+
+def _parse_date(text: str) -> str:
+    """An ISO date, or the number that a date's cell or a numbered period gives."""
+    if re.fullmatch(r"\d{1,6}", text := text.strip(), re.ASCII):
+        return text
+    year, month, day = map(int, text.split("-"))
+    if year < 1900:
+        raise ValueError(text)
+    return date(year, month, day).isoformat()
 
 
 def _parse_margin(text: str) -> float:
@@ -162,9 +175,21 @@ OPTIONS = {
         _parse_amount,
     ),
     "budget": Option(
+        "an amount above 0, current, best or least",
+        "The spend for one period to split. best has the most profit, and least reaches target.",
+        lambda text: BUDGET_GOALS.get(name_key(text)) or _parse_amount(text),
+    ),
+    "target": Option(
         "an amount above 0, such as 1500",
-        "The spend for one period to split; the current spend unless given.",
+        "The outcome wanted in each period of the coming quarter, on average.",
         _parse_amount,
+    ),
+    "total": _choice("all gives one row for the whole plan.", _words("each", "all")),
+    "from": Option("a date such as 2026-07-01", "The first date to count.", _parse_date),
+    "to": Option("a date such as 2026-09-30", "The last date to count.", _parse_date),
+    "against": _choice(
+        "What to compare with: the same span a year earlier, or the span just before.",
+        _words("year", "previous"),
     ),
     "current": _choice(
         "Whether Current is the mean spend of the last quarter, or of all rows.",

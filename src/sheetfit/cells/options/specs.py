@@ -14,6 +14,8 @@ from sheetfit.core.regression.model import IntervalKind
 from sheetfit.core.regression.settings import Settings
 from sheetfit.core.terms.transforms import TRANSFORMS
 
+type BudgetGoal = Literal["current", "best", "least"]
+
 _TEXT = ("decimal", "dates")
 _CELLS = (*_TEXT, "header", "blanks", "totals", "blank_y", "words")
 
@@ -79,7 +81,13 @@ class AdSpendSpec(Spec):
     curve: Literal["saturating", "linear"] = "saturating"
     margin: float | None = None
     value: float | None = None
-    budget: float | None = None
+    budget: float | BudgetGoal | None = None
+    target: float | None = None
+    total: Literal["each", "all"] = "each"
+    # As they were typed, since what a number means depends on the dates.
+    from_: str | None = None
+    to: str | None = None
+    against: Literal["year", "previous"] = "year"
     current: Literal["recent", "all"] = "recent"
     # None leaves it to the function or the report.
     move: float | None = None
@@ -109,8 +117,8 @@ def spec_from[Record](kind: type[Record], values: Mapping[str, Any]) -> Record:
         elif name == "transforms":
             chosen = (each for each in TRANSFORMS if name_key(values.get(each, "none")) != "none")
             given[name] = tuple((each, values[each]) for each in chosen)
-        elif name in values:
-            given[name] = values[name]
+        elif name.removesuffix("_") in values:
+            given[name] = values[name.removesuffix("_")]
     return kind(**given)
 
 
@@ -121,5 +129,5 @@ def values_in(spec: object) -> dict[str, object]:
         if is_dataclass(value):
             values |= values_in(value)
         elif value != defaults[name]:
-            values |= dict(value) if name == "transforms" else {name: value}
+            values |= dict(value) if name == "transforms" else {name.removesuffix("_"): value}
     return values

@@ -1,4 +1,4 @@
-"""A fitted model, with the rival fits that apply if spend follows demand.
+"""A fitted model, with the rival fits that apply if spend follows demand or curves are in doubt.
 
 History alone can't say which of them is right, so a claim must hold in all of them.
 """
@@ -10,6 +10,7 @@ import numpy as np
 
 from sheetfit.core.ad_spend.demand import shared_movement, tracks_outcome
 from sheetfit.core.ad_spend.estimation import Estimate, as_model, settled, with_channels_fitted
+from sheetfit.core.ad_spend.experiments import Check, checked_against
 from sheetfit.core.ad_spend.history import History
 from sheetfit.core.ad_spend.model import AdSpendModel
 from sheetfit.core.ad_spend.priors import priors_for, varying_channels
@@ -23,11 +24,15 @@ from sheetfit.core.distributions import critical_t
 class Appraisal:
     # The model whose estimates are shown.
     model: AdSpendModel
-    # The naive fit, which takes every channel at its word, and then any rivals.
+    # The naive fit, which takes every untested channel at its word, and then any rivals.
     fits: list[AdSpendModel]
-    # For each channel and then their total: whether its spend tracks the outcome.
+    # For each channel and then their total: whether its spend tracks the outcome, with no test.
     tracks: Mask
     moves_together: bool
+    # One for each experiment.
+    checks: list[Check]
+    # The channels whose size comes from experiments alone.
+    rests_on_test: Mask
 
     def bounds(
         self, measure: Callable[[AdSpendModel], tuple[Floats, Floats]], level: float
@@ -45,43 +50,62 @@ class Appraisal:
 
 @quiet_arithmetic()
 def appraise(history: History, is_linear: bool) -> Appraisal:
-    varies = varying_channels(history)
-    joint = concave_estimate(history, is_linear, varies)
+    varies, is_tested = varying_channels(history), history.is_tested
+    joint = concave_estimate(replace(history, experiments=()), is_linear, varies)
     columns, spend = joint.baseline_columns, history.spend
     followers = varies & [tracks_outcome(history, columns, own) for own in spend.T]
     shared = shared_movement(history, columns, varies)
+    is_doubted = shared is not None or bool(followers.any())
+
+    checks, rests_on_test = [], is_tested & (followers | ~varies | (shared is not None))
+    if history.experiments:
+        checks = checked_against(as_model(joint), history.experiments)
+        rests_on_test[[check.experiment.channel for check in checks if check.disagrees]] = True
+        # Such a spend is its own control, so that the demand which it follows has somewhere to go.
+        demand = spend[:, rests_on_test & varies]
+        joint = concave_estimate(history, is_linear, varies | is_tested, demand)
+
     # Spend that follows demand mimics an S, as its largest weeks seem to pay best.
-    is_doubted = shared is not None or followers.any()
     fits = [as_model(joint)] if is_doubted else fits_with_any_s_curves(joint)
     model = fits[0]
     if shared is not None:
         fits.append(as_model(_controlled(joint, shared)))
     if followers.any():
-        others = concave_estimate(history, is_linear, varies & ~followers)
+        others = _without_followers(joint, followers)
         fits.append(as_model(others))
-        model = as_model(_with_followers_last(others, varies, followers))
+        model = as_model(_with_followers_last(others, joint, followers & ~is_tested))
     # A sum swings less than its parts, so alone it would often be doubted.
-    total_tracks = is_doubted and tracks_outcome(history, columns, spend[:, varies].sum(axis=1))
-    return Appraisal(model, fits, np.append(followers, total_tracks), shared is not None)
+    untested = spend[:, varies & ~is_tested].sum(axis=1)
+    total_tracks = is_doubted and tracks_outcome(history, columns, untested)
+    tracks = np.append(followers & ~is_tested, total_tracks)
+    return Appraisal(model, fits, tracks, shared is not None, checks, rests_on_test)
 
 
 def _controlled(state: Estimate, shared: Floats) -> Estimate:
     """The fit with the channels' shared movement as one more control."""
-    demand = np.zeros(len(state.history.outcome))
-    demand[state.history.fitted_rows] = shared
-    baseline = replace(state.baseline, demand=tuple(demand.tolist()))
+    baseline = state.baseline.with_demand(state.history, shared[:, None])
     return settled(replace(state, baseline=baseline), [baseline])
 
 
-def _with_followers_last(others: Estimate, varies: Mask, followers: Mask) -> Estimate:
+def _without_followers(joint: Estimate, followers: Mask) -> Estimate:
+    """Fit the other channels alone. A follower brings what a test found, or else nothing."""
+    history, is_known = joint.history, followers & joint.history.is_tested
+    known = joint.response.returns(history.spend)[:, is_known].sum(axis=1)
+    experiments = tuple(each for each in history.experiments if not followers[each.channel])
+    rest = replace(history, outcome=history.outcome - known, experiments=experiments)
+    others = concave_estimate(rest, joint.priors.form.is_linear, joint.priors.channels & ~followers)
+    return replace(
+        others, history=history, response=others.response.mixed(joint.response, is_known)
+    )
+
+
+def _with_followers_last(others: Estimate, joint: Estimate, followers: Mask) -> Estimate:
     """Fit the followers to what the other channels leave.
 
     Fitted together, a follower takes their credit, as the demand that they raise raises its spend.
     """
-    priors = priors_for(others.history, varies, others.priors.form)
-    is_own = parameters_of(followers)
-    parameters = np.where(is_own, priors.start.parameters, others.response.parameters)
-    start = replace(others.response, parameters=parameters)
-    pinned = replace(priors, is_free=priors.is_free & is_own)
+    priors = priors_for(others.history, joint.priors.channels, others.priors.form)
+    pinned = replace(priors, is_free=priors.is_free & parameters_of(followers))
+    start = others.response.mixed(priors.start, followers)
     fitted = with_channels_fitted(replace(others, priors=pinned, response=start))
     return replace(fitted, priors=priors)

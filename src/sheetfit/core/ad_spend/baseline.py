@@ -35,30 +35,48 @@ class Baseline:
     peaks: tuple[tuple[int, ...], ...] = ()
     # Periods that follow unknown spend, whose carry-over a fading term stands in for.
     restarts: tuple[int, ...] = ()
-    # A stand-in for demand that wasn't recorded, in each period of the history. Later ones get 0.
-    demand: tuple[float, ...] = ()
+    # Stand-ins for demand that wasn't recorded, each with a value for every period of the history.
+    demand: tuple[tuple[float, ...], ...] = ()
 
     def columns(self, periods: Indexes, controls: Floats) -> Floats:
+        """Those of the level, then those of the season, and then the controls."""
+        return np.column_stack([*self._level(periods), *self._season(periods), controls])
+
+    @property
+    def season_width(self) -> int:
+        return 6 * self.has_weekdays + len(self.peaks) + 2 * self.waves
+
+    def with_demand(self, history: History, series: Floats) -> Baseline:
+        """Add a stand-in for each column of `series`, which has a row for each fitted row."""
+        swings = series - series.mean(axis=0)
+        # Demand comes in bursts, so its high end gets a slope of its own.
+        swings = np.hstack([swings, np.maximum(swings - _BURST * swings.std(axis=0), 0.0)])
+        values = np.zeros((self.length, swings.shape[1]))
+        values[history.fitted_rows] = swings - swings.mean(axis=0)
+        return replace(self, demand=(*self.demand, *map(tuple, values.T.tolist())))
+
+    def _level(self, periods: Indexes) -> Iterator[Floats]:
         time = periods / self.length
-        columns: list[Floats] = [np.ones(len(periods))]
+        yield np.ones(len(periods))
         if self.has_trend:
-            columns.append(time - 0.5)
-        columns += [abs(time - turn / (self.turns + 1)) for turn in range(1, self.turns + 1)]
-        columns += [1.0 * (periods % 7 == day) for day in range(1, 7) if self.has_weekdays]
-        columns += [
-            is_peak(periods, peak, self.length, self.days or 1).astype(float) for peak in self.peaks
-        ]
+            yield time - 0.5
+        for turn in range(1, self.turns + 1):
+            yield abs(time - turn / (self.turns + 1))
         for restart in self.restarts:
             fading = _DAILY_FADING if self.days == 1 else _FADING
-            columns.append((periods >= restart) * fading ** abs(periods - restart))
-        if self.demand:
-            demand = np.append(self.demand, 0.0)[periods.clip(max=self.length)]
-            # Demand comes in bursts, so its high end gets a slope of its own.
-            columns += [demand, np.maximum(demand - _BURST * np.std(self.demand), 0.0)]
+            yield (periods >= restart) * fading ** abs(periods - restart)
+        for series in self.demand:
+            # After the history, demand is taken to be at its mean of 0.
+            yield np.append(series, 0.0)[periods.clip(max=self.length)]
+
+    def _season(self, periods: Indexes) -> Iterator[Floats]:
+        for day in range(1, 7) if self.has_weekdays else ():
+            yield 1.0 * (periods % 7 == day)
+        for peak in self.peaks:
+            yield is_peak(periods, peak, self.length, self.days or 1).astype(float)
         angles = 2 * np.pi * periods * (self.days or 0) / YEAR
         for cycles in range(1, self.waves + 1):
-            columns += [np.sin(cycles * angles), np.cos(cycles * angles)]
-        return np.column_stack([*columns, controls])
+            yield from (np.sin(cycles * angles), np.cos(cycles * angles))
 
     def fitted_columns(self, history: History) -> Floats:
         return self.columns(history.fitted_rows, history.controls[history.fitted_rows])

@@ -1,15 +1,18 @@
-"""The split of a budget that brings the most."""
+"""The split of a budget that brings the most, and the budget that best meets a goal."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from sheetfit.core.ad_spend.model import AdSpendModel
 from sheetfit.core.ad_spend.response import Response
-from sheetfit.core.arrays import Floats, Mask
+from sheetfit.core.arrays import Floats, Indexes, Mask
 
-_GRID_STEPS = 400
+_GRID_STEPS, _FINER_GRIDS = 400, 4
+_CLOSE_ENOUGH = 1e-6
 # The search stops at transfers of this share of the budget, whose gain is lost in rounding.
 _SMALLEST_TRANSFER = 1e-9
 
@@ -59,19 +62,63 @@ def recommended_split(response: Response, current: Floats, budget: float, bounds
     return current.copy() if may_stay and is_no_better else split
 
 
-def _best_on_grid(response: Response, budget: float, bounds: Bounds) -> Floats:
-    """Dynamic programming over steps of the budget, which needs no curve to be concave."""
+def most_profitable(response: Response, worth: float, bounds: Bounds) -> Floats:
+    """Each channel's spend with the most profit, where a unit of the outcome is `worth` that much.
+
+    No total binds the channels, so each is searched alone, on ever finer grids.
+    """
+    (low, high), channels = bounds, np.arange(len(bounds.lowest))
+    for _ in range(_FINER_GRIDS):
+        levels = np.linspace(low, high, _GRID_STEPS + 1)
+        best = (worth * response.steady(levels) - levels).argmax(axis=0)
+        low, high = (levels[(best + way).clip(0, _GRID_STEPS), channels] for way in (-1, 1))
+    split: Floats = levels[best, channels]
+    return split
+
+
+def least_reaching(response: Response, bounds: Bounds, reaches: Callable[[Floats], bool]) -> Floats:
+    """The best split of the smallest budget that reaches a goal, as the highest bounds must."""
+    if reaches(bounds.lowest):
+        return bounds.lowest
+    short, enough = float(bounds.lowest.sum()), bounds.highest
+    while enough.sum() - short > _CLOSE_ENOUGH * enough.sum():
+        middle = (short + enough.sum()) / 2
+        split = _after_transfers(response, _best_on_grid(response, middle, bounds), bounds)
+        short, enough = (short, split) if reaches(split) else (middle, enough)
+    return enough
+
+
+def frontier(response: Response, bounds: Bounds) -> tuple[Floats, Floats]:
+    """Budgets from the least to the most that the bounds allow, and the most that each brings."""
+    lowest, highest = bounds
+    _, returns, _ = _tabulated(response, float(highest.sum()), bounds)
+    return np.linspace(lowest.sum(), highest.sum(), _GRID_STEPS + 1), returns
+
+
+def _tabulated(
+    response: Response, budget: float, bounds: Bounds
+) -> tuple[Floats, Floats, list[Indexes]]:
+    """Dynamic programming over steps of the budget, which needs no curve to be concave.
+
+    It gives each channel's spend by its steps, the best return for each number of steps in all,
+    and the steps that each channel takes of those that the later ones leave.
+    """
     lowest, highest = bounds
     step, counts = (budget - lowest.sum()) / _GRID_STEPS, np.arange(_GRID_STEPS + 1)
     levels = lowest + step * counts[:, None]
     returns = np.where(levels < highest + step, response.steady(levels.clip(max=highest)), -np.inf)
-    # Row n, column k: the steps that n leave for the earlier channels if this one takes k.
-    left = counts[:, None] - counts
     best, choices = np.where(counts == 0, 0.0, -np.inf), []
     for own in returns.T:
-        totals = np.where(left >= 0, best[left] + own, -np.inf)
-        best = totals.max(axis=1)
+        # Row n, column k: the best of the earlier channels if this one takes k of n steps.
+        earlier = sliding_window_view(np.append(np.full(_GRID_STEPS, -np.inf), best), len(counts))
+        totals = earlier[:, ::-1] + own
         choices.append(totals.argmax(axis=1))
+        best = totals[counts, choices[-1]]
+    return levels, best, choices
+
+
+def _best_on_grid(response: Response, budget: float, bounds: Bounds) -> Floats:
+    (lowest, highest), (levels, _, choices) = bounds, _tabulated(response, budget, bounds)
     split, remaining = lowest.copy(), _GRID_STEPS
     for channel in reversed(range(len(split))):
         split[channel] = min(levels[choices[channel][remaining], channel], highest[channel])

@@ -12,7 +12,7 @@ import numpy as np
 from sheetfit.core.ad_spend.baseline import Baseline
 from sheetfit.core.ad_spend.history import History
 from sheetfit.core.ad_spend.model import AdSpendModel
-from sheetfit.core.ad_spend.noise import Noise, student_root_weights
+from sheetfit.core.ad_spend.noise import Noise, root_weights_for
 from sheetfit.core.ad_spend.objective import (
     Ceiling,
     Likelihood,
@@ -81,7 +81,7 @@ def settled(state: Estimate, candidates: Sequence[Baseline]) -> Estimate:
             latest.baseline == state.baseline
             and abs(after.autocorrelation - before.autocorrelation) < 0.05
             and after.scale > 0.85 * before.scale
-            and abs(after.root_weights - before.root_weights).max() < 0.2
+            and (after.is_usual != before.is_usual).mean() < 0.01
         )
         if (number and is_settled) or number == _MOST_ROUNDS - 1:
             break
@@ -97,7 +97,7 @@ def with_channels_fitted(state: Estimate) -> Estimate:
     stiffness = 10 * math.sqrt(len(history.fitted_rows)) / state.noise.scale
     terms: list[ObjectiveTerm] = [
         state.likelihood(),
-        *evidence_terms(priors),
+        *evidence_terms(history, priors),
         Ceiling(priors.most_returns, stiffness),
     ]
 
@@ -133,7 +133,7 @@ def _linearised(state: Estimate, free: Mask) -> tuple[Solution, float]:
     columns = noise.whitened(np.hstack([baseline, trial.jacobian]))
     errors = noise.whitened(history.outcome[rows] - trial.returns)
     # Other evidence joins the regression as more rows, in which the baseline has no part.
-    terms = evidence_terms(state.priors)
+    terms = evidence_terms(history, state.priors)
     gradients = np.vstack([term.gradient(trial) for term in terms]) * noise.scale
     departures = np.concatenate([term.residuals(trial) for term in terms]) * noise.scale
     x = np.vstack([columns, np.pad(gradients, [(0, 0), (baseline.shape[1], 0)])])
@@ -161,11 +161,11 @@ def _updated(state: Estimate, candidates: Sequence[Baseline]) -> Estimate:
         state = replace(state, baseline=min(candidates, key=corrected_aic))
     _, errors = state.baseline_fit()
     if not state.priors.form.is_linear:
-        noise = replace(noise, root_weights=student_root_weights(errors))
+        noise = replace(noise, root_weights=root_weights_for(errors))
     columns = np.hstack([state.baseline_columns, shapes])
-    if history.calendar is not None and len(rows) >= columns.shape[1] + 8:
-        weighted_errors, weighted_columns = map(noise.weighted, (errors, columns))
-        autocorrelation = estimate_autocorrelation(weighted_errors, weighted_columns, rows)
+    usual = noise.is_usual
+    if history.calendar is not None and usual.sum() >= columns.shape[1] + 8:
+        autocorrelation = estimate_autocorrelation(errors[usual], columns[usual], rows[usual])
         noise = replace(noise, autocorrelation=autocorrelation)
     state = replace(state, noise=noise)
     _, freedom = _linearised(state, state.priors.is_free)
@@ -186,7 +186,6 @@ def as_model(state: Estimate) -> AdSpendModel:
         [noise.scale * freer.whitener[:, 1:], freer.slopes]
     )
     root[-1, np.append(always, priors.is_free)] -= as_fitted.slopes
-    unweighted = replace(noise, root_weights=np.ones(len(errors)))
     return AdSpendModel(
         history,
         priors.form,
@@ -196,7 +195,6 @@ def as_model(state: Estimate) -> AdSpendModel:
         root,
         errors,
         noise,
-        _scale(history, unweighted, errors, freedom),
         freedom,
-        varying_channels(history),
+        varying_channels(history) | history.is_tested,
     )

@@ -1,6 +1,6 @@
 """What the data can and can't tell about each channel."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -14,11 +14,11 @@ from sheetfit.core.ad_spend.reasons import (
     reason_for,
     standardised,
 )
-from sheetfit.core.arrays import Floats, is_sorted
+from sheetfit.core.arrays import Floats, Mask, is_sorted
 from sheetfit.core.distributions import critical_t
 
 type Status = (
-    Literal["clear", "negligible", "tracks demand", "shared demand"]
+    Literal["clear", "negligible", "tracks demand", "shared demand", "weak test"]
     | Literal["constant", "no spend", "few rows", "needs dates", "short export"]
     | Reason
 )
@@ -36,6 +36,8 @@ _DOUBTED_SHARE = 0.25
 class Evidence:
     """Vectors run over the channels and then their total, in units of the outcome."""
 
+    # The periods that it covers.
+    rows: Mask
     spend: Floats
     # Without the spend of channels that are part of the baseline.
     measured_spend: Floats
@@ -64,50 +66,60 @@ class Evidence:
 
 def weigh_evidence(appraisal: Appraisal, level: float, break_even: float) -> Evidence:
     """`break_even` is the return for each unit of spend below which a channel loses money."""
+    alike, _ = collinearity(appraisal.model)
+    figures = _figures(appraisal, appraisal.model.history.is_recorded, level)
+    # A test tells a channel apart from its twin.
+    alike = np.append(alike * ~appraisal.model.history.is_tested, 0.0)
+    return _judged(appraisal, figures, _statuses(appraisal, figures, alike, level, break_even))
+
+
+def evidence_within(appraisal: Appraisal, whole: Evidence, rows: Mask, level: float) -> Evidence:
+    """The figures for some periods. What can be measured is settled by the whole history."""
+    figures = _figures(appraisal, rows, level)
+    statuses: list[Status] = [
+        own if spent else "no spend"
+        for own, spent in zip(whole.statuses, figures.spend, strict=True)
+    ]
+    return _judged(appraisal, figures, statuses)
+
+
+def _figures(appraisal: Appraisal, rows: Mask, level: float) -> Evidence:
     model = appraisal.model
-    spend = model.history.spend.sum(axis=0)
-    contribution, _ = model.contributions()
-    lower, upper = appraisal.bounds(AdSpendModel.contributions, level)
+    spend, extra = model.history.spend[rows].sum(axis=0), model.extra_returns(rows)
+    lower, upper = appraisal.bounds(lambda fit: fit.contributions(rows), level)
     lower[appraisal.tracks] = lower[appraisal.tracks].clip(max=0.0)
-    alike, partners = collinearity(model)
-    statuses = _statuses(appraisal, lower, upper, np.append(alike, 0.0), level, break_even)
-    if statuses[-1] in FOLLOWS_DEMAND:
-        # Then only the channels that are clear by themselves can be counted on.
-        lower[-1] = min(lower[-1], lower[:-1] @ (np.array(statuses[:-1]) == "clear"))
-    extra = np.append(each := model.extra_returns(), each.sum())
-    if model.form.is_linear:
-        # Nothing at all decides how twin channels share their return.
-        for values in (contribution, lower, upper, extra):
-            values[: len(spend)][alike > 1 - 1e-7] = np.nan
+    spend, measured, extra = (np.append(v, v.sum()) for v in (spend, spend * model.varies, extra))
     return Evidence(
-        np.append(spend, spend.sum()),
-        _measured_spend(model),
-        contribution,
-        lower if model.form.is_linear else np.maximum(lower, 0.0),
-        upper,
-        extra,
-        statuses,
-        partners,
+        rows, spend, measured, model.contributions(rows)[0], lower, upper, extra, [], []
     )
 
 
-def _measured_spend(model: AdSpendModel) -> Floats:
-    spend = model.history.spend.sum(axis=0) * model.varies
-    return np.append(spend, spend.sum())
+def _judged(appraisal: Appraisal, figures: Evidence, statuses: list[Status]) -> Evidence:
+    model, lower = appraisal.model, figures.lower
+    alike, partners = collinearity(model)
+    if statuses[-1] in FOLLOWS_DEMAND:
+        # Then only the channels that are clear by themselves can be counted on.
+        lower[-1] = min(lower[-1], lower[:-1] @ (np.array(statuses[:-1]) == "clear"))
+    if not model.form.is_linear:
+        lower = np.maximum(lower, 0.0)
+    elif not model.history.experiments:
+        # Nothing at all decides how twin channels share their return.
+        for values in (figures.contribution, lower, figures.upper, figures.extra):
+            values[:-1][alike > 1 - 1e-7] = np.nan
+    return replace(figures, lower=lower, statuses=statuses, partners=partners)
 
 
 def _statuses(
     appraisal: Appraisal,
-    lower: Floats,
-    upper: Floats,
+    figures: Evidence,
     alike: Floats,
     level: float,
     break_even: float,
 ) -> list[Status]:
     model, naive = appraisal.model, appraisal.fits[0]
-    history, measured, doubt = model.history, _measured_spend(model), _general_doubt(naive)
+    history, measured, doubt = model.history, figures.measured_spend, _general_doubt(naive)
     spend = np.column_stack([history.spend, history.spend.sum(axis=1)])
-    contribution, _ = model.contributions()
+    contribution, lower, upper = figures.contribution, figures.lower, figures.upper
     is_clear = (lower > 0) & (alike < INSEPARABLE)
     clear = np.flatnonzero(is_clear[:-1])
     usual_return = contribution[clear].sum() / measured[clear].sum() if len(clear) else 0.0
@@ -116,11 +128,10 @@ def _statuses(
     seems_clear, has_clear_slope = (
         estimates > critical * errors
         for estimates, errors in (
-            naive.contributions(),
+            naive.contributions(figures.rows),
             naive.marginal_returns(naive.response.usual),
         )
     )
-    has_clear_slope = np.append(has_clear_slope, has_clear_slope.any())
 
     def status(index: int) -> Status:
         if measured[index] == 0:
@@ -133,6 +144,8 @@ def _statuses(
             return "tracks demand"
         if upper[index] < slight[index]:
             return "negligible"
+        if index < len(history.is_tested) and history.is_tested[index]:
+            return "weak test"
         if appraisal.moves_together and (seems_clear[index] or has_clear_slope[index]):
             return "shared demand"
         return reason_for(model, spend[:, index], alike[index], bool(has_clear_slope[index]))

@@ -2,11 +2,21 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from sheetfit.core.arrays import Floats, Indexes, Mask
 from sheetfit.core.time.calendar import YEAR, Calendar
+
+
+class Experiment(NamedTuple):
+    """What a test found that a channel brought, for each unit of its spend in some rows."""
+
+    channel: int
+    rows: Mask
+    estimate: float
+    error: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +31,11 @@ class History:
     # False for those, and for a row whose spend is partly unknown. Such spend counts as 0.
     is_spend_known: Mask
     calendar: Calendar | None
+    experiments: tuple[Experiment, ...] = ()
+
+    @property
+    def is_tested(self) -> Mask:
+        return np.isin(np.arange(self.spend.shape[1]), [each.channel for each in self.experiments])
 
     @cached_property
     def fitted_rows(self) -> Indexes:
@@ -41,14 +56,16 @@ class History:
 
     @cached_property
     def recent_spend(self) -> Floats:
-        """The mean of the last `recent_count` periods. For separate cases, of all."""
-        if self.calendar is None:
-            return self.mean_spend
-        mean: Floats = self.spend[self.is_spend_known][-self.recent_count :].mean(axis=0)
+        mean: Floats = self.spend[self.is_recent].mean(axis=0)
         return mean
 
+    @cached_property
+    def is_recent(self) -> Mask:
+        """The periods of the last quarter whose spend is known. For separate cases, all rows."""
+        first = 0 if self.calendar is None else len(self.outcome) - self.quarter
+        return self.is_spend_known & (np.arange(len(self.outcome)) >= first)
+
     @property
-    def recent_count(self) -> int:
-        """Recent spend covers a quarter of a year, or at least three periods if there are any."""
-        quarter = max(round(YEAR / 4 / self.days), 3) if self.days else 13
-        return min(quarter, int(self.is_spend_known.sum()))
+    def quarter(self) -> int:
+        """How many periods make a quarter of a year. Numbered periods count as weeks."""
+        return min(max(round(YEAR / 4 / (self.days or 7)), 1), len(self.outcome))

@@ -6,6 +6,7 @@ import numpy as np
 
 from sheetfit.core.ad_spend.appraisal import appraise
 from sheetfit.core.ad_spend.model import AdSpendModel
+from sheetfit.core.ad_spend.prediction import predict
 from sheetfit.core.errors import TooLittleDataError
 
 _HELD_DAYS = 91
@@ -37,6 +38,6 @@ def hold_out(model: AdSpendModel) -> Holdout | None:
         earlier = appraise(replace(history, outcome=outcome), model.form.is_linear).model
     except TooLittleDataError:
         return None
-    predicted, _ = earlier.predict(held, history.spend, history.controls[held])
+    predicted, _ = predict(earlier, held, history.spend, history.controls[held]).each
     guesses = (predicted, outcome[rows[-2 * count : -count]].mean())
     return Holdout(count, *(float(abs(actual - g).sum() / abs(actual).sum()) for g in guesses))

@@ -1,15 +1,16 @@
-"""The errors about an ad-spend model: AR(1), with less weight on rows that are far off."""
+"""The errors about an ad-spend model: AR(1), apart from odd rows that are far off."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from sheetfit.core.arrays import Floats, Indexes
+from sheetfit.core.arrays import Floats, Indexes, Mask
 from sheetfit.core.time.autocorrelation import prais_winsten
 
-# A residual of this many robust standard deviations shows that the errors aren't normal.
-ODD = 4.0
-_STUDENT_FREEDOM = 4
+# In robust standard deviations. One residual past the first shows that the errors aren't normal,
+# and then every one past the second is odd.
+_NOT_NORMAL, _ODD = 4.0, 3.0
 _FEWEST_ROWS = 20
 # Three quarters of a normal distribution lie within this many standard deviations.
 _UPPER_QUARTILE = 1.1503
@@ -19,30 +20,44 @@ _UPPER_QUARTILE = 1.1503
 class Noise:
     rows: Indexes
     autocorrelation: float
-    # The standard deviation of a row at full weight.
+    # The standard deviation of a row that isn't odd.
     scale: float
-    # The square root of each row's weight.
+    # That over each row's own standard deviation, which is 1 unless the row is odd.
     root_weights: Floats
 
+    @cached_property
+    def is_usual(self) -> Mask:
+        is_usual: Mask = self.root_weights == 1
+        return is_usual
+
     def whitened(self, values: Floats) -> Floats:
-        """The rows, transformed so that their errors are independent and of one size."""
-        return prais_winsten(self.weighted(values), self.rows, self.autocorrelation)
+        """The rows, transformed so that their errors are independent and of one size.
 
-    def weighted(self, values: Floats) -> Floats:
-        return (values.T * self.root_weights).T
+        An odd row says nothing of its neighbours' errors, so the AR(1) chain steps over it.
+        """
+        usual = self.is_usual
+        if usual.all():
+            return prais_winsten(values, self.rows, self.autocorrelation)
+        whitened = (values.T * self.root_weights).T
+        whitened[usual] = prais_winsten(values[usual], self.rows[usual], self.autocorrelation)
+        return whitened
 
 
-def robust_deviations(residuals: Floats) -> Floats:
-    """Each residual's distance from their median, in robust standard deviations."""
+def root_weights_for(residuals: Floats) -> Floats:
+    """An odd row is weighted by its inverse square, as in the tails of Student's t."""
     distances = abs(residuals - np.median(residuals))
     scale = np.quantile(distances, 0.75) / _UPPER_QUARTILE
-    return distances / scale if scale > 0 and len(residuals) >= _FEWEST_ROWS else 0 * distances
-
-
-def student_root_weights(residuals: Floats) -> Floats:
-    """Student-t weights of at most 1 if any residual is odd, and otherwise equal weights."""
-    deviations = robust_deviations(residuals)
-    if deviations.max() <= ODD:
+    if len(residuals) < _FEWEST_ROWS or not 0 < _NOT_NORMAL * scale < distances.max():
         return np.ones(len(residuals))
-    weights: Floats = np.minimum((_STUDENT_FREEDOM + 1) / (_STUDENT_FREEDOM + deviations**2), 1)
-    return np.sqrt(weights)
+    weights: Floats = scale / np.where(distances > _ODD * scale, distances, scale)
+    return weights
+
+
+def deviation_of_sum(periods: Indexes, autocorrelation: float) -> float:
+    """That of the sum of a unit AR(1) series in all periods but the first, where it is known."""
+    shares, reach, variance = autocorrelation ** np.diff(periods), 0.0, 0.0
+    for share in reversed(shares.tolist()):
+        # A period's shock is felt in itself, and in part in all that follow.
+        variance += (1 + reach) ** 2 * (1 - share**2)
+        reach = share * (1 + reach)
+    return float(np.sqrt(variance))

@@ -9,7 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
-from sheetfit.core.ad_spend.history import History
+from sheetfit.core.ad_spend.history import Experiment, History
 from sheetfit.core.ad_spend.noise import Noise
 from sheetfit.core.ad_spend.priors import Priors
 from sheetfit.core.ad_spend.response import Response
@@ -92,6 +92,28 @@ class Ceiling:
         return gradient
 
 
-def evidence_terms(priors: Priors) -> list[ObjectiveTerm]:
+@dataclass(frozen=True, eq=False)
+class Measurement:
+    """An experiment's return for each unit of spend, against the model's in the same rows."""
+
+    experiment: Experiment
+
+    def residuals(self, trial: Trial) -> Floats:
+        channel, _, estimate, error = self.experiment
+        returns = trial.response.returns(trial.history.spend)[:, channel]
+        return np.array([(self._weights(trial.history) @ returns - estimate) / error])
+
+    def gradient(self, trial: Trial) -> Floats:
+        history, (channel, _, _, error) = trial.history, self.experiment
+        gradients = trial.response.gradients_of_sums(history.spend, self._weights(history))
+        return gradients[None, trial.is_free, channel] / error
+
+    def _weights(self, history: History) -> Floats:
+        channel, rows, _, _ = self.experiment
+        weights: Floats = rows / history.spend[rows, channel].sum()
+        return weights
+
+
+def evidence_terms(history: History, priors: Priors) -> list[ObjectiveTerm]:
     """All that is known besides the outcome. It moves the estimates and their intervals."""
-    return [NormalPrior(priors)]
+    return [NormalPrior(priors), *map(Measurement, history.experiments)]

@@ -41,6 +41,11 @@ class Response:
         changed.by_kind[kind] = values
         return changed
 
+    def mixed(self, other: Response, channels: Mask) -> Response:
+        """This response, but with the other's parameters for those channels."""
+        parameters = np.where(parameters_of(channels), other.parameters, self.parameters)
+        return replace(self, parameters=parameters)
+
     def adstock(self, spend: Floats) -> Adstock:
         before = self.parameters[-1] * self.opening
         return Adstock(spend, before, self.by_kind[DELAY], self.by_kind[RETENTION])
@@ -93,6 +98,11 @@ class Response:
         by_kind[:, RETENTION] = slope * adstock.by_retention()
         by_kind[:, DELAY] = slope * adstock.by_delay()
         return by_kind, slope * adstock.by_spend_before() * self.opening
+
+    def gradients_of_sums(self, spend: Floats, weights: Floats) -> Floats:
+        """Differentiate each channel's weighted sum of returns, by parameter and channel."""
+        by_kind, by_opening = (np.tensordot(weights, each, 1) for each in self.gradients(spend))
+        return np.vstack([*map(np.diag, by_kind), by_opening])
 
     def jacobian(self, spend: Floats) -> Floats:
         """Differentiate the sum of the channels' returns, by period and parameter."""

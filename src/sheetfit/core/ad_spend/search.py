@@ -18,7 +18,7 @@ def least_squares_within(
 
     # Each step goes from numpy's BLAS to scipy's and back, and their threads wait on each other.
     with _loaded_libraries().limit(limits=1, user_api="blas"):
-        result = least_squares(  # type: ignore[operator]
+        result = least_squares(
             residuals,
             start.clip(lowest, highest),
             jacobian,

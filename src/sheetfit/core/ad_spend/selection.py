@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sheetfit.core.ad_spend.baseline import Baseline, baselines
+from sheetfit.core.ad_spend.baseline import baselines
 from sheetfit.core.ad_spend.estimation import (
     Estimate,
     as_model,
@@ -16,8 +16,8 @@ from sheetfit.core.ad_spend.history import History
 from sheetfit.core.ad_spend.model import AdSpendModel
 from sheetfit.core.ad_spend.objective import Trial, evidence_terms
 from sheetfit.core.ad_spend.priors import Form, priors_for
-from sheetfit.core.ad_spend.response import DELAY, KINDS, SIZE, TOE, parameters_of
-from sheetfit.core.arrays import Mask, lengths, unit_columns
+from sheetfit.core.ad_spend.response import DELAY, KINDS, SIZE, TOE
+from sheetfit.core.arrays import Floats, Mask, lengths, unit_columns
 from sheetfit.core.errors import FitError, TooLittleDataError
 
 MIN_SPARE_ROWS = 3
@@ -25,30 +25,40 @@ _MOST_DIGITS = 50
 # A richer form needs this many spare rows for each channel, and must gain this much deviance.
 _ROWS_FOR_RICHER_FORM = 8
 _LATE_PEAK_GAIN, _S_CURVE_GAIN = 6.0, 6.5
+# S-curves that gain this much are not taken, but the intervals allow for them.
+_PLAUSIBLE_GAIN = 2.0
 # In standard errors.
 _SURE_TOE = 3.0
 
 
-def concave_estimate(history: History, is_linear: bool, channels: Mask) -> Estimate:
-    """Fit these channels, and leave any others in the baseline."""
-    priors = priors_for(history, channels, Form(is_linear))
-    state = settled(first_guess(history, priors, _candidates(history)[0]), _candidates(history))
+def concave_estimate(
+    history: History, is_linear: bool, channels: Mask, demand: Floats | None = None
+) -> Estimate:
+    """Fit these channels, and leave any others in the baseline, with any stand-ins for demand."""
+    baseline = baselines(history, _spare_rows(history))[0]
+    if demand is not None:
+        baseline = baseline.with_demand(history, demand[history.fitted_rows])
+    state = _settled(first_guess(history, priors_for(history, channels, Form(is_linear)), baseline))
     if history.calendar is None or not _may_be_richer(state):
         return state
-    return _preferred(state, _with_late_peaks(state), _LATE_PEAK_GAIN)
+    late = with_channels_fitted(_with_late_peaks(state))
+    return _settled(late) if _deviance(state) - _deviance(late) > _LATE_PEAK_GAIN else state
 
 
 def fits_with_any_s_curves(state: Estimate) -> list[AdSpendModel]:
-    """The best fit and, if it has S-curves, a rival with only those that are beyond doubt.
+    """The best fit and, where S-curves are in doubt, a rival with more or fewer of them.
 
     One channel's toe is seldom well measured, so all get one if together they gain enough.
     """
     if not _may_be_richer(state):
         return [as_model(state)]
-    best = _preferred(state, _with_toes(state, state.priors.channels), _S_CURVE_GAIN)
-    model = as_model(best)
+    s_shaped = with_channels_fitted(_with_toes(state, state.priors.channels))
+    gain = _deviance(state) - _deviance(s_shaped)
+    if gain < _S_CURVE_GAIN:
+        return [as_model(state), *([as_model(s_shaped)] if gain > _PLAUSIBLE_GAIN else [])]
+    model = as_model(best := _settled(s_shaped))
     is_sure = model.response.by_kind[TOE] > _SURE_TOE * model.parameter_errors[TOE]
-    if best is state or (is_sure == state.priors.channels).all():
+    if (is_sure == state.priors.channels).all():
         return [model]
     fewer = _with_toes(replace(best, response=state.response), is_sure)
     return [model, as_model(settled(fewer, [best.baseline]))]
@@ -61,8 +71,9 @@ def _with_toes(state: Estimate, channels: Mask) -> Estimate:
     return replace(state, priors=priors, response=response)
 
 
-def _candidates(history: History) -> list[Baseline]:
-    return baselines(history, _spare_rows(history))
+def _settled(state: Estimate) -> Estimate:
+    candidates = baselines(state.history, _spare_rows(state.history))
+    return settled(state, [replace(each, demand=state.baseline.demand) for each in candidates])
 
 
 def _may_be_richer(state: Estimate) -> bool:
@@ -90,17 +101,12 @@ def _spare_rows(history: History) -> int:
     return spare
 
 
-def _preferred(simple: Estimate, richer: Estimate, least_gain: float) -> Estimate:
-    richer = with_channels_fitted(richer)
-    gain = _deviance(simple) - _deviance(richer)
-    return settled(richer, _candidates(richer.history)) if gain > least_gain else simple
-
-
 def _deviance(state: Estimate) -> float:
     """Minus twice the log of the posterior density, apart from a constant."""
     trial = Trial(state.history, state.response, state.priors.is_free)
     misses = state.likelihood().residuals(trial)
-    departures = np.concatenate([term.residuals(trial) for term in evidence_terms(state.priors)])
+    terms = evidence_terms(state.history, state.priors)
+    departures = np.concatenate([term.residuals(trial) for term in terms])
     return float(misses @ misses + departures @ departures)
 
 
@@ -114,12 +120,11 @@ def _with_late_peaks(state: Estimate) -> Estimate:
     returns = state.response.returns(history.spend)[rows]
     targets = likelihood.whitened(state.unexplained[:, None] + returns)
     longest = priors.bounds[1][:-1].reshape(len(KINDS), -1)[DELAY]
-    best, parameters = np.zeros(len(longest)), state.response.parameters
+    best, start = np.zeros(len(longest)), state.response
     for share in (0.0, 0.2, 0.4, 0.6):
         trial = priors.start.having(DELAY, share * longest)
         shapes = likelihood.whitened(trial.returns(history.spend)[rows])
         fits = (unit_columns(shapes) * targets).sum(axis=0)
         sized = trial.having(SIZE, trial.by_kind[SIZE] * fits / lengths(shapes))
-        parameters = np.where(parameters_of(fits > best), sized.parameters, parameters)
-        best = np.maximum(best, fits)
-    return replace(state, priors=priors, response=replace(state.response, parameters=parameters))
+        best, start = np.maximum(best, fits), start.mixed(sized, fits > best)
+    return replace(state, priors=priors, response=start)

@@ -10,6 +10,7 @@ from sheetfit.core.ad_spend.appraisal import Appraisal, appraise
 from sheetfit.core.ad_spend.evidence import Evidence
 from sheetfit.core.ad_spend.model import AdSpendModel
 from sheetfit.core.arrays import Mask
+from sheetfit.core.time.autocorrelation import prais_winsten
 
 # The outcome shows that the channel really was off, once that fits better by this much deviance.
 _RULED_OUT = 6.0
@@ -23,6 +24,8 @@ class Absence(NamedTuple):
     rows: range
     # The fit if it spent in them as it did in the periods next to them.
     if_running: Appraisal
+    # Whether the outcome all but shows that it was running.
+    is_likely: bool
 
     @property
     def is_at_start(self) -> bool:
@@ -38,7 +41,7 @@ def possible_absences(appraisal: Appraisal, is_blank: Mask) -> Iterator[Absence]
         if len(filled) == 0:
             continue
         running = history.spend[filled[0] : filled[-1] + 1, channel]
-        longest_pause, count = np.diff(filled).max(initial=1) - 1, history.recent_count
+        longest_pause, count = np.diff(filled).max(initial=1) - 1, max(history.quarter, 3)
         for rows, usual in (
             (range(filled[0]), running[:count].mean()),
             (range(filled[-1] + 1, len(is_blank)), running[-count:].mean()),
@@ -47,8 +50,9 @@ def possible_absences(appraisal: Appraisal, is_blank: Mask) -> Iterator[Absence]
                 spend = history.spend.copy()
                 spend[rows, channel] = usual * history.is_recorded[rows]
                 if_running = appraise(replace(history, spend=spend), model.form.is_linear)
-                if _deviance(if_running.fits[0]) - _deviance(model) < _RULED_OUT:
-                    yield Absence(channel, rows, if_running)
+                loss = _deviance(if_running.fits[0]) - _deviance(model)
+                if loss < _RULED_OUT:
+                    yield Absence(channel, rows, if_running, loss < -2 * _RULED_OUT)
 
 
 def changes_advice(given: Evidence, other: Evidence, break_even: float) -> bool:
@@ -69,5 +73,7 @@ def changes_advice(given: Evidence, other: Evidence, break_even: float) -> bool:
 
 def _deviance(model: AdSpendModel) -> float:
     """Minus twice the log likelihood of its AR(1) errors, apart from a constant."""
-    variance = model.scatter**2 * (1 - model.noise.autocorrelation**2)
-    return len(model.residuals) * float(np.log(variance))
+    autocorrelation = model.noise.autocorrelation
+    # Every row counts in full, as the rows of an absence may well look odd.
+    shocks = prais_winsten(model.residuals, model.noise.rows, autocorrelation)
+    return len(shocks) * float(np.log(shocks @ shocks / model.freedom * (1 - autocorrelation**2)))

@@ -91,7 +91,7 @@ def _wrapper(function: Function) -> str:
     def kind(argument: str) -> str:
         """Give the letter by which `bridge.calculate` knows how to read the argument."""
         letter = "r" if argument in function.required else "n" if argument == "new_x" else "o"
-        return letter.upper() if argument in ("dates", "periods", "plan") else letter
+        return letter.upper() if argument in ("dates", "periods", "plan", "tests") else letter
 
     name, arguments = function.name, function.arguments
     kinds = "".join(map(kind, arguments))

@@ -6,7 +6,9 @@ from dataclasses import asdict
 
 from sheetfit.analyses.ad_spend.advice import Advice
 from sheetfit.analyses.ad_spend.budget import Allocation
-from sheetfit.analyses.ad_spend.verdicts import ChannelReturn
+from sheetfit.analyses.ad_spend.costs import Cost, costs
+from sheetfit.analyses.ad_spend.parts import Step
+from sheetfit.analyses.ad_spend.verdicts import ChannelReturn, channel_returns
 from sheetfit.analyses.forecast import Outlook
 from sheetfit.analyses.regression.advice import advice
 from sheetfit.analyses.regression.predictions import Estimate
@@ -56,6 +58,7 @@ def regression_json(fit: Regression, estimates: Sequence[Estimate]) -> dict[str,
 
 def ad_spend_json(advice: Advice, recommendation: str) -> dict[str, object]:
     ads, budget = advice.fit.ads, list(map(_record, advice.budget.allocations))
+    curve = advice.curve
     if ads.history.calendar is not None:
         recent = [*ads.history.recent_spend.tolist(), float(ads.history.recent_spend.sum())]
         budget = [row | {"recent": own} for row, own in zip(budget, recent, strict=True)]
@@ -65,10 +68,14 @@ def ad_spend_json(advice: Advice, recommendation: str) -> dict[str, object]:
         "observations": len(ads.history.fitted_rows),
         "rows_left_out": len(of_ad_spend(ads).left_out),
         "recommendation": recommendation,
-        "channels": list(map(_record, advice.returns)),
+        "channels": list(map(_record, channel_returns(advice.fit.as_dated()))),
         "budget": budget,
         "gain": advice.budget.gain._asdict(),
         "profit": advice.budget.profit and advice.budget.profit._asdict(),
+        "best_budget": curve and curve.best and float(curve.best.split.sum()),
+        "flat_budgets": curve and curve.flat,
+        "costs": list(map(_record, costs(advice.fit))),
+        "bridge": advice.bridge and list(map(_record, advice.bridge.steps)),
         "holdout": advice.holdout and asdict(advice.holdout),
     }
 
@@ -90,7 +97,7 @@ def forecast_json(outlook: Outlook, finding: str) -> dict[str, object]:
     }
 
 
-def _record(row: ChannelReturn | Allocation) -> dict[str, object]:
+def _record(row: ChannelReturn | Allocation | Cost | Step) -> dict[str, object]:
     return {key: _or_null(v) if isinstance(v, float) else v for key, v in row._asdict().items()}
 
 

@@ -90,8 +90,15 @@ def _add_roi_arguments(roi: argparse.ArgumentParser) -> None:
         roi.add_argument(flag, metavar="NAME", nargs="+", action="extend", default=[], help=help)
     roi.add_argument("--dates", metavar="NAME", help="without it, rows are separate cases")
     roi.add_argument(
-        "--budget", metavar="AMOUNT", help="for one period; the last quarter's mean by default"
+        "--budget",
+        metavar="AMOUNT",
+        help="for one period, or best, or least; the last quarter's mean by default",
     )
+    for flag, form, help in (
+        ("--limit", "NAME=LEAST:MOST", "a channel's spend for one period; either may be empty"),
+        ("--test", "NAME=ROAS:LOWER:UPPER[:FROM:TO]", "what an experiment found for a channel"),
+    ):
+        roi.add_argument(flag, metavar=form, action="append", default=[], help=help)
     _add_per_argument(roi)
     _add_file_arguments(roi, "margin=40%%")
     export = roi.add_argument_group("spend from an export, with a row for each day and campaign")

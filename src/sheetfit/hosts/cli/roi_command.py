@@ -1,13 +1,16 @@
 """sheetfit roi: the return on each channel's spend, and the best split of a budget."""
 
 import argparse
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sheetfit.analyses.ad_spend.advice import advise
 from sheetfit.analyses.ad_spend.result import analyse_ad_spend
 from sheetfit.analyses.ad_spend.spend import Spend, summed_spend
 from sheetfit.cells.errors import VALUE, RefusalError
+from sheetfit.cells.grid.ranges import Grid
 from sheetfit.core.arrays import quiet_arithmetic
+from sheetfit.core.text import quoted
 from sheetfit.hosts.cli.dated_rows import read_dated_rows
 from sheetfit.hosts.cli.exports import downloads, read_exports
 from sheetfit.hosts.cli.json_output import ad_spend_json
@@ -36,7 +39,13 @@ def run_roi(arguments: argparse.Namespace, progress: Progress) -> str:
             read_exports(files, arguments, options), rows.outcome, rows.dates, options
         )
     progress.stage("Fitting")
-    advice = advise(analyse_ad_spend(rows.outcome, spend.cells, rows.dates, rows.controls, spec))
+    limits = _rows(arguments.limit, "--limit", "NAME=LEAST:MOST", (2,))
+    tests = _rows(arguments.test, "--test", "NAME=ROAS:LOWER:UPPER, and any :FROM:TO", (3, 5))
+    given = options.prepared({"limits": limits, "tests": tests})
+    fit = analyse_ad_spend(
+        rows.outcome, spend.cells, rows.dates, rows.controls, spec, given["tests"]
+    )
+    advice = advise(fit, given["limits"])
     progress.stage("Writing the report")
     document = ad_spend_report(advice, [*rows.notes, *export_notes(spend)])
     write_report(report, document, arguments.file, columns.sheet)
@@ -47,3 +56,15 @@ def run_roi(arguments: argparse.Namespace, progress: Progress) -> str:
     if arguments.json:
         return json_printout(ad_spend_json(advice, document.summary), notes, report)
     return printout(replace(document, notes=notes), report)
+
+
+def _rows(given: Sequence[str], flag: str, form: str, counts: Sequence[int]) -> Grid | None:
+    """Each of a flag's values, as the row that a sheet would hold."""
+    rows = []
+    for text in given:
+        name, _, figures = text.rpartition("=")
+        cells = [cell.strip() or None for cell in figures.split(":")]
+        if not name or len(cells) not in counts:
+            raise RefusalError(VALUE, f"Write {flag} as {form}, not {quoted(text)}.")
+        rows.append([name, *cells, *[None] * (max(counts) - len(cells))])
+    return rows or None

@@ -90,6 +90,20 @@ _CONTROLS = Question(
     proposal.controls,
     is_optional=True,
 )
+_LIMITS = Question(
+    "limits",
+    "Select any limits: rows of a channel's name, its least and its most spend for one period. "
+    "Press Cancel if there are none.",
+    proposal.none_unless_asked,
+    is_optional=True,
+)
+_TESTS = Question(
+    "tests",
+    "Select what any experiments found: rows of channel, ROAS, lower and upper, and optionally "
+    "the dates from and to. Press Cancel if there were none.",
+    proposal.none_unless_asked,
+    is_optional=True,
+)
 _Y_AHEAD = "Select the values to forecast, such as sales or a price, with their header."
 _HISTORY = [
     Question("y", _Y_AHEAD, proposal.outcome),
@@ -109,8 +123,8 @@ _MARGIN_PROMPT = (
     "What is your gross margin? Type it, as in 40%, or press OK to leave profit out.\n\n"
     "After a comma you may add:\n"
     "value=25, if the outcome counts orders worth 25 each.\n"
-    "budget=50000, to split a new budget for one period.\n"
-    "exports=complete, if a channel that starts late or stops early really did."
+    "budget=50000 for one period, or budget=best.\n"
+    "exports=complete, if a channel really started late or stopped."
 )
 _PERIODS_PROMPT = (
     "How many periods should be forecast? They are as long as those of your dates.\n\n"
@@ -122,7 +136,10 @@ _PERIODS_PROMPT = (
 _SUBJECTS: dict[type[Spec], Dialogue] = {
     RegressionSpec: Dialogue(_MODEL, _FIT_PROMPT, _FIT_OPTIONS),
     AdSpendSpec: Dialogue(
-        [_OUTCOME, _OUTCOME_DATES, _SPEND_OR_EXPORTS, _CONTROLS], _MARGIN_PROMPT, _UNKNOWN, "margin"
+        [_OUTCOME, _OUTCOME_DATES, _SPEND_OR_EXPORTS, _CONTROLS, _LIMITS, _TESTS],
+        _MARGIN_PROMPT,
+        _UNKNOWN,
+        "margin",
     ),
     ForecastSpec: Dialogue(_HISTORY, _PERIODS_PROMPT, "12", "periods"),
 }
@@ -136,7 +153,7 @@ def _named(questions: Sequence[Question], **arguments: str) -> list[Question]:
 _KNOWN_Y_AND_X = _named(_MODEL, y="known_y", x="known_x")
 _ONE_X = _named(_LINE, y="known_y", x="known_x")
 _AD_SPEND = _named([_OUTCOME, _OUTCOME_DATES, _SPEND, _CONTROLS], y="outcome", x="spend")
-_BUDGET_PROMPT = "What is the budget for one period, such as a week?"
+_BUDGET_PROMPT = "What is the budget for one period, such as a week? Type an amount, or current."
 _PLAN = "Select the plan: a row of spend for each period to come."
 _PERIODS = "Select the dates of the periods to sum it into, with their header."
 _ORDER = "Select the dates, with their header. Press Cancel if the rows are in order."
@@ -149,6 +166,9 @@ _FUNCTIONS = {
     "LR_STEPS": Dialogue(_ONE_X),
     "LR_FORECAST": Dialogue(_named(_HISTORY, y="known_y"), _PERIODS_PROMPT, "12", "periods"),
     "LR_ROI": Dialogue(_AD_SPEND),
+    "LR_CONTRIBUTIONS": Dialogue(_AD_SPEND),
+    "LR_BRIDGE": Dialogue(_AD_SPEND),
+    "LR_COST": Dialogue(_AD_SPEND),
     "LR_BUDGET": Dialogue(_AD_SPEND, _BUDGET_PROMPT, "", "budget"),
     "LR_SCENARIO": Dialogue([*_AD_SPEND, Question("plan", _PLAN, proposal.nothing)]),
     "LR_PIVOT": Dialogue(

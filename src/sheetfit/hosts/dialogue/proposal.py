@@ -129,6 +129,11 @@ def other_measures(scene: Scene) -> Proposal:
     return Proposal(scene.free(scene.layout.measures()))
 
 
+def none_unless_asked(_: Scene) -> Proposal:
+    """For a range that few need, so that only the full dialogue asks for it."""
+    return Proposal([], is_certain=True)
+
+
 def nothing(_: Scene) -> Proposal:
     return Proposal()
 

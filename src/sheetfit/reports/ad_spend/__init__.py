@@ -54,8 +54,8 @@ def ad_spend_report(advice: Advice, sources: Sequence[str] = ()) -> Document:
 def _build(ranges: Mapping[str, Cells], spec: AdSpendSpec) -> Document:
     y, dates = ranges["y"], ranges.get("dates")
     spend = spend_by_channel(ranges["x"], y, dates, spec.reading)
-    fit = analyse_ad_spend(y, spend.cells, dates, ranges.get("controls"), spec)
-    return ad_spend_report(advise(fit), list(export_notes(spend)))
+    fit = analyse_ad_spend(y, spend.cells, dates, ranges.get("controls"), spec, ranges.get("tests"))
+    return ad_spend_report(advise(fit, ranges.get("limits")), list(export_notes(spend)))
 
 
 def _count_rows(ranges: Mapping[str, Cells], spec: AdSpendSpec) -> RowCount:
@@ -65,5 +65,10 @@ def _count_rows(ranges: Mapping[str, Cells], spec: AdSpendSpec) -> RowCount:
 
 
 AD_SPEND_KIND = Kind(
-    AD_SPEND_ROI, AdSpendSpec, ("budget", "current", "move"), ("y", "x"), _build, _count_rows
+    AD_SPEND_ROI,
+    AdSpendSpec,
+    ("budget", "current", "move", "target", "from", "to", "against"),
+    ("y", "x"),
+    _build,
+    _count_rows,
 )

@@ -53,5 +53,5 @@ def key_figures(words: Wording) -> KeyFigures:
 def current_basis(words: Wording) -> str:
     history = words.fit.ads.history
     if words.is_from_today:
-        return f"the mean of the last {counted(history.recent_count, history.unit)}"
+        return f"the mean of the last {counted(history.quarter, history.unit)}"
     return f"the mean of all {history.unit}s"

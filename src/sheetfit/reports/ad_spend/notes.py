@@ -10,7 +10,6 @@ from sheetfit.analyses.ad_spend.spend import Spend
 from sheetfit.analyses.row_counts import of_ad_spend, row_list, summing_notes
 from sheetfit.cells.ad_spend.pivot import Coverage
 from sheetfit.cells.options.option_text import options_text
-from sheetfit.core.ad_spend.noise import ODD, robust_deviations
 from sheetfit.core.text import counted, listed, quoted
 from sheetfit.core.time.calendar import IN_WEEKS, date_text
 from sheetfit.reports.ad_spend.wording import Wording
@@ -43,9 +42,8 @@ def notes(advice: Advice, words: Wording, sources: Sequence[str]) -> list[str]:
 
 def _odd_rows(words: Wording) -> Iterator[str]:
     model, history = words.fit.model, words.fit.ads.history
-    deviations = robust_deviations(model.residuals) * (model.noise.root_weights < 1)
-    if count := int((deviations > ODD).sum()):
-        worst = np.sort((-deviations).argsort()[: min(count, _MOST_DATES)])
+    if count := int((~model.noise.is_usual).sum()):
+        worst = np.sort(model.noise.root_weights.argsort()[: min(count, _MOST_DATES)])
         dates = [words.date_of(row) for row in history.fitted_rows[worst]]
         more = [f"{count - len(dates):,} more"] if count > len(dates) else []
         yield f"Given little weight, as far from the rest: {listed([*dates, *more])}."
