@@ -25,6 +25,7 @@ class Outcome(NamedTuple):
     is_clear: Mask
     is_doubted: Mask
     is_total_clear: bool
+    is_total_covered: bool
     # What the report's next step truly gains, as a share of the budget.
     gain: float
     proposes_move: bool
@@ -46,6 +47,7 @@ def outcome_in(case: Market) -> Outcome:
         np.array([channel.verdict.startswith("Clear") for channel in channels]),
         np.isin(fit.evidence.statuses[:-1], FOLLOWS_DEMAND),
         total.verdict.startswith("Clear"),
+        total.lower <= case.true_roas @ case.spend.sum(axis=0) / case.spend.sum() <= total.upper,
         case.true_gain(fit.current, advice.budget.split) / fit.current.sum(),
         bool((advice.budget.split != fit.current).any()),
         advice.promises_gain,
@@ -67,6 +69,7 @@ def verdict_figures(outcomes: Sequence[Outcome]) -> list[str]:
         _share(is_covered),
         _share(is_doubted),
         _share([each.is_total_clear for each in outcomes]),
+        _share([each.is_total_covered for each in outcomes]),
         f"{np.median([each.seconds for each in outcomes]):.2f} s",
     ]
 
@@ -101,7 +104,8 @@ if __name__ == "__main__":
         for name, conditions in MARKETS.items()
     }
     headings = ["Useless, called Clear", "Real, called Clear", "Median error", "Median bias"]
-    headings += ["Intervals cover", "Said to follow demand", "Total called Clear", "Median time"]
+    headings += ["Intervals cover", "Said to follow demand", "Total called Clear"]
+    headings += ["Total covered", "Median time"]
     _print_table(headings, {name: verdict_figures(each) for name, each in results.items()})
     headings = ["Mean true gain", "Gain promised", "Then gained", "Test proposed", "Then gained"]
     _print_table(headings, {name: advice_figures(each) for name, each in results.items()})

@@ -26,6 +26,8 @@ class Conditions(NamedTuple):
     has_real_baseline: bool = False
     follows_sales: bool = False
     has_brand_search: bool = False
+    # What brand search truly returns, if it isn't useless.
+    brand_roas: float = 0.0
     peaks_late: bool = False
     has_odd_weeks: bool = False
     is_s_shaped: bool = False
@@ -83,6 +85,10 @@ def market(conditions: Conditions, seed: int) -> Market:
     if conditions.has_brand_search:
         # People search for the brand whatever made them want it, other ads included.
         spend[:, USELESS] = 0.035 * revenue * np.exp(0.02 * random.normal(size=_ALL_WEEKS))
+    if conditions.brand_roas:
+        true_roas[USELESS] = conditions.brand_roas
+        responses[USELESS] = _response(random, conditions, spend[:, USELESS], true_roas[USELESS])
+        revenue += responses[USELESS](spend[:, USELESS])
     if conditions.has_odd_weeks:
         sizes = random.choice([-1, 1], _ALL_WEEKS) * random.uniform(0.3, 0.7, _ALL_WEEKS)
         revenue *= 1 + sizes * (random.random(_ALL_WEEKS) < 0.03)

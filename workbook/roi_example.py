@@ -18,6 +18,8 @@ _WEEKS, _EXPORT = advertiser()
 WEEKS = DataSheet("Weeks", ORIGIN, _WEEKS, (DATE, _DOLLARS, "0"))
 EXPORT = DataSheet("Export", ORIGIN, _EXPORT, (DATE, "General", "General", "$#,##0.00"))
 _LIMITS: Rows = [["Channel", "Least", "Most"], ["Search", 0, 7000], ["TV", 4000, 20_000]]
+_LAST_QUARTER = f"{OPTIONS}, from=2026-10-05, to=2026-12-28"
+_TESTS: Rows = [["Channel", "ROAS", "Lower", "Upper"], ["Search", 3.4, 2.8, 4.0]]
 _PLAN: Rows = [
     ["Search", "Social", "TV", "Promotion"],
     *([6000, 3000, tv, 0] for tv in (20_000, 0, 0, 0)),
@@ -33,7 +35,7 @@ def add_roi_sheets(book: Any) -> None:
 
     _, formula, sums = calculation("", "LR_PIVOT", *export, week)
     data = [revenue, Given(f"Weeks!$D$1:$F${len(sums)}", sums)]
-    add_table_sheet(book, "Live", ORIGIN, _calculations(data, [week, promotion, text(OPTIONS)]))
+    add_table_sheet(book, "Live", ORIGIN, _calculations(data, [week, promotion]))
     _add_inputs(book)
     page = WEEKS.add_to(book, "D1 holds LR_PIVOT.", spare=3)
     heading, money = page.style(align="right", **HEADING), page.style(num_format=_DOLLARS)
@@ -41,21 +43,41 @@ def add_roi_sheets(book: Any) -> None:
     EXPORT.add_to(book)
 
 
-def _calculations(data: list[Given], rest: list[Given]) -> list[Calculation]:
+def _calculations(data: list[Given], known: list[Given]) -> list[Calculation]:
+    """`known` are the dates and the controls."""
     budget, limits = Given("Inputs!$B$3", 16_000), Given("Inputs!$A$6:$C$8", _LIMITS)
-    return [
-        calculation("What did each channel return?", "LR_ROI", *data, *rest),
-        calculation(
+    plan, tests = Given("Inputs!$A$11:$D$15", _PLAN), Given("Inputs!$A$18:$D$19", _TESTS)
+    margin = text(OPTIONS)
+    questions: list[tuple[str, str, list[Given]]] = [
+        ("What did each channel return?", "LR_ROI", [*known, margin]),
+        ("What did it return in the last quarter?", "LR_ROI", [*known, text(_LAST_QUARTER)]),
+        ("Why is that quarter unlike the same one a year before?", "LR_BRIDGE", known),
+        (
             "How should the weekly budget on the Inputs sheet be split?",
             "LR_BUDGET",
-            *(*data, budget, *rest, limits),
+            [budget, *known, margin, limits],
         ),
-        calculation(
+        ("Which budget has the most profit?", "LR_BUDGET", [text("best"), *known, margin]),
+        (
+            "What is the least that reaches 150,000 a week?",
+            "LR_BUDGET",
+            [text("least"), *known, text("target=150000")],
+        ),
+        (
             "What would the plan on the Inputs sheet bring, week by week?",
             "LR_SCENARIO",
-            *(*data, Given("Inputs!$A$11:$D$15", _PLAN), *rest),
+            [plan, *known],
         ),
+        ("What would it bring in all?", "LR_SCENARIO", [plan, *known, text("total=all")]),
+        ("What has each dollar of revenue cost, and what would the next?", "LR_COST", known),
+        (
+            "How does the test on the Inputs sheet change the returns?",
+            "LR_ROI",
+            [*known, margin, tests],
+        ),
+        ("Where did each week's revenue come from?", "LR_CONTRIBUTIONS", known),
     ]
+    return [calculation(question, name, *data, *rest) for question, name, rest in questions]
 
 
 def _add_inputs(book: Any) -> None:
@@ -66,6 +88,7 @@ def _add_inputs(book: Any) -> None:
         (2, [["Weekly budget", 16_000]]),
         (4, [["Limits"], *_LIMITS]),
         (9, [["Plan"], *_PLAN]),
+        (16, [["Tests"], *_TESTS]),
     ]
     for top, rows in blocks:
         for down, row in enumerate(rows, start=top):
@@ -75,7 +98,7 @@ def _add_inputs(book: Any) -> None:
                     down,
                     right,
                     value,
-                    num_format="#,##0",
+                    num_format="0.0" if top == 16 else "#,##0",
                     align="right" if right or top == 9 else "left",
                     **look,
                 )

@@ -96,7 +96,7 @@ def test_the_ad_spend_report_refreshes_to_its_new_layout_with_the_same_returns(a
     stored = {row[0]: row[3] for row in excel.evaluate('Range("B6:E8").Value2')}
     assert excel.press("Refresh") == []
     assert roas_in(excel.evaluate('Range("B1:I60").Value2')) == alike(stored)
-    assert excel.evaluate('Range("B1").Value').startswith("Spending 100 a week")
+    assert excel.evaluate('Range("B1").Value').startswith("Raising the budget by 24.2 to 100")
 
 
 @pytest.mark.parametrize("command", COMMANDS)

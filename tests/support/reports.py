@@ -28,7 +28,7 @@ def write(fit, path, **settings):
 def roas_in(rows):
     """Each channel's ROAS, from the rows of an Ad spend ROI report that start at column B."""
     below = dropwhile(lambda row: row[0] != "Return so far", rows)
-    return {row[0]: row[3] for row in list(takewhile(lambda row: row[0], below))[1:]}
+    return {row[0]: row[3] for row in list(takewhile(lambda row: row[3] is not None, below))[1:]}
 
 
 def chart_xml(path, number=1):

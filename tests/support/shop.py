@@ -55,10 +55,16 @@ class Shop:
         ]
         return [["Day", "Channel", "Cost"], *rows]
 
-    def roi(self, options=None):
-        return by_name(
-            evaluate("LR_ROI", self.outcome, self.spend, self.dates, self.controls, options)
+    def call(self, function, options=None, tests=None):
+        return evaluate(
+            function, self.outcome, self.spend, self.dates, self.controls, options, tests
         )
+
+    def table(self, function, options=None, tests=None):
+        return by_name(self.call(function, options, tests))
+
+    def roi(self, options=None, tests=None):
+        return self.table("LR_ROI", options, tests)
 
     def budget(self, amount, limits=None, options=None):
         rest = (self.dates, self.controls, options, limits)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sheetfit.analyses.ad_spend.advice import advise
-from sheetfit.analyses.ad_spend.budget import plan_budget, read_budget
+from sheetfit.analyses.ad_spend.budget import asked_budget
 from sheetfit.analyses.ad_spend.parts import part_names, parts_by_row
 from sheetfit.analyses.ad_spend.result import AdSpend, analyse_ad_spend
 from sheetfit.analyses.ad_spend.scenario import scenario_for
@@ -85,10 +85,8 @@ class Mix(Result):
         `current`, `move` and `target`.
         """
         fit = self._with(options, "current", "move", "target")
-        usual = fit.spec.budget or ("least" if fit.spec.target else "current")
-        goal = usual if budget is None else read_budget(budget)
         rows = self._limits if limits is None else _limit_rows(limits)
-        return table_frame(budget_table(plan_budget(fit, goal, rows)))
+        return table_frame(budget_table(asked_budget(fit, budget, rows)))
 
     @quiet_arithmetic()
     def scenario(self, plan: Any, **options: object) -> DataFrame:
@@ -104,8 +102,10 @@ class Mix(Result):
 
     def _with(self, options: Mapping[str, object], *names: str) -> AdSpend:
         """The same fit, with more of the options that apply once it is made."""
-        given = read_pairs(as_pairs(options), AdSpendSpec, names, "this method")
-        values = values_in(self._fit.spec) | values_in(given)
+        pairs = as_pairs(options)
+        given = values_in(read_pairs(pairs, AdSpendSpec, names, "this method"))
+        kept = {n: v for n, v in values_in(self._fit.spec).items() if n not in dict(pairs)}
+        values = kept | given
         return replace(self._fit, spec=spec_from(AdSpendSpec, values))
 
     @cached_property

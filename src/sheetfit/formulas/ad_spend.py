@@ -2,7 +2,7 @@
 
 import math
 
-from sheetfit.analyses.ad_spend.budget import Budget, amount_text, plan_budget, read_budget
+from sheetfit.analyses.ad_spend.budget import Budget, amount_text, asked_budget
 from sheetfit.analyses.ad_spend.costs import costs
 from sheetfit.analyses.ad_spend.parts import bridge, part_names, parts_by_row
 from sheetfit.analyses.ad_spend.result import AdSpend, analyse_ad_spend
@@ -83,9 +83,8 @@ def lr_budget(
     limits. Current is the last quarter's mean, and a channel whose effect can't be told stays
     there.
     """
-    amount = read_budget(budget)
     fit = analyse_ad_spend(outcome, spend, dates, controls, options, tests)
-    return budget_table(plan_budget(fit, amount, limits))
+    return budget_table(asked_budget(fit, budget, limits))
 
 
 def budget_table(budget: Budget) -> Spill:

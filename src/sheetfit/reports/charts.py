@@ -77,6 +77,8 @@ class Chart:
     has_legend: bool = True
     # Columns to list beside the page in this order, whether or not they are drawn.
     data: Sequence[Variable] = ()
+    # Whether columns stand on one another, as areas always do.
+    is_stacked: bool = False
 
 
 def time_axis(points: int, days: float | None, ticks: int = 5) -> Axis:

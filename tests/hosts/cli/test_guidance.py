@@ -9,7 +9,7 @@ import pytest
 import statsmodels.api as sm
 
 from sheetfit.hosts.cli.main import main
-from tests.support.shop import Shop, iso
+from tests.support.shop import Shop, iso, returns_of
 
 HOMES = [
     (1000 + 97 * n % 900, "Gilbert" if n % 2 else "Sawyer", 90_000 + 9_000 * (7 * n % 11))
@@ -94,13 +94,13 @@ def weeks(shop):
 
 def test_a_paused_channel_restarts_only_if_it_clearly_pays(run):
     shop = Shop()
-    shop.spend[-13:] = [[search, 0.0] for search, _ in shop.spend[-13:]]
-    shop.outcome[-13:] = [
-        [y - tv] for (y,), tv in zip(shop.outcome[-13:], shop.returns[-13:, 1], strict=True)
-    ]
+    shop.amounts[-13:] = [150.0, 0.0]
+    changes = (returns_of(shop.amounts) - shop.returns).sum(axis=1)
+    shop.outcome[1:] = (shop.outcome[1:] + changes[:, None]).tolist()
+    shop.spend[1:] = shop.amounts.tolist()
     arguments = ("roi", weeks(shop), "--y", "Revenue", "--spend", "Search", "TV", "--dates", "Week")
     assert "It restarts TV" in run(*arguments, "--options", "margin=90%")
-    assert run(*arguments, "--options", "margin=20%").startswith("Keep today's split")
+    assert "restarts" not in run(*arguments, "--options", "margin=20%")
 
 
 def test_a_budget_doesn_t_hide_that_dates_are_needed(run):

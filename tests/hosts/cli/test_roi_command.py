@@ -1,5 +1,6 @@
 import json
 from datetime import date
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -40,7 +41,7 @@ def test_a_table_and_an_export_on_another_sheet_give_what_the_formula_gives(roi)
     common = "--sheet Weeks --y revenue --dates week --spend"
     table = roi("shop.xlsx", f"{common} Search TV --budget 150")
     assert (roas(table), table["budget"][-1]["recommended"]) == (expected, pytest.approx(150))
-    assert len(openpyxl.load_workbook("shop-roi.xlsx").active._charts) == 5
+    assert len(openpyxl.load_workbook("shop-roi.xlsx").active._charts) == 8
     assert roas(roi("shop.xlsx", f"{common} Cost --export-sheet Ads --channel Channel")) == expected
 
 
@@ -83,3 +84,23 @@ def test_the_text_names_each_verdict(capsys, tmp_path):
         text in printed
         for text in ("radio and Total: Clear effect", "newspaper: Little or no effect")
     )
+
+
+def test_limits_tests_and_a_span_give_what_the_formulas_give(roi):
+    shop = Shop()
+    rows = zip(shop.dates[1:], shop.outcome[1:], shop.spend[1:], strict=True)
+    lines = [f"{iso(day)},{y!r},{search},{tv}" for (day,), (y,), (search, tv) in rows]
+    Path("weeks.csv").write_text("\n".join(["Week,Revenue,Search,TV", *lines]))
+    common = "--y Revenue --dates Week --spend Search TV"
+    limited = roi("weeks.csv", f"{common} --budget best --limit TV=:40 --options margin=50%")
+    assert limited["budget"][1]["recommended"] == 40
+    assert limited["flat_budgets"][0] < limited["best_budget"] < limited["flat_budgets"][1]
+    assert limited["bridge"][-1]["change"] == pytest.approx(
+        shop.table("LR_BRIDGE")["Total"]["Change"]
+    )
+    found = roi(
+        "weeks.csv", f"{common} --test TV=1:0.9:1.1:2026-01-05:2026-03-30 --options from=2026-07-01"
+    )
+    expected = shop.roi("from=2026-07-01", [["TV", 1, 0.9, 1.1, "2026-01-05", "2026-03-30"]])
+    assert roas(found) == pytest.approx({name: row["ROAS"] for name, row in expected.items()})
+    assert "NAME=LEAST:MOST" in roi("weeks.csv", f"{common} --limit TV=40")

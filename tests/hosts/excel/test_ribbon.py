@@ -442,3 +442,20 @@ def test_swap_refuses_a_report_with_several_x(excel, x):
     excel.range_answers = [x]
     excel.press("Regression")
     assert "works on a Fit line report" in excel.press("Swap")[0]
+
+
+def test_ad_spend_roi_takes_limits_and_tests_and_refreshes_with_them(excel):
+    shop, tests = Shop(weeks=40), [["Channel", "ROAS", "Lower", "Upper"], ["TV", 1.0, 0.9, 1.1]]
+    rows = zip(shop.dates, shop.outcome, shop.spend, strict=True)
+    excel.fill("E1", [[*d, *y, *x] for d, y, x in rows])
+    excel.fill("K1", [["Channel", "Least", "Most"], ["Search", 0, 11]])
+    excel.fill("K5", tests)
+    excel.range_answers = ["F1:F41", "E1:E41", "G1:H41", False, "K1:M2", "K5:N6"]
+    excel.app.answer_dialogs("50%, budget=best")
+    excel.press("AdSpendRoiOptions")
+    for _ in range(2):
+        assert first_figures(excel)["TV"] == pytest.approx(shop.roi(None, tests)["TV"]["ROAS"])
+        page = excel.evaluate('Range("B1:D40").Value2')
+        assert next(row[2] for row in page if row[0] == "Search") == 11
+        assert status(excel).startswith("Up to date")
+        assert excel.press("Refresh") == []

@@ -55,7 +55,7 @@ def test_the_title_is_the_move_and_its_gain_in_profit(tmp_path):
 def test_a_given_budget_is_set_against_today_and_no_margin_means_no_talk_of_profit(tmp_path):
     shop = Shop()
     report, extra = write(shop, tmp_path, budget=200.0), 200 - shop.amounts[-13:].mean(axis=0).sum()
-    assert first_page(report)[0][0].startswith(f"Spending 200 a week, {extra:.3g} more, on ")
+    assert first_page(report)[0][0].startswith(f"Raising the budget by {extra:.3g} to 200 a week")
     text = all_text(report)
     assert all(line in text for line in ("not from an experiment", "without the last 13 weeks"))
     assert not re.search("break-even|loses money|pays|profit", text, re.IGNORECASE)
@@ -79,14 +79,39 @@ def test_a_count_is_shown_as_its_cost_in_the_currency_that_a_header_names(tmp_pa
     shop.spend[0] = ["Search (EUR)", "TV (EUR)"]
     (title,), (why,), labels, figures, *_ = first_page(write(shop, tmp_path))
     assert re.search(r"^Move €.* customers a week", title)
-    assert re.search(r"€\d+ a customer in Search", why)
+    assert re.search(r"Search \(EUR\) would pay about €\d+ a customer", why)
     cost = figures[labels.index("Cost per customer")]
     assert cost == pytest.approx(shop.amounts.sum() / shop.returns.sum() * 100, rel=0.03)
 
 
+def test_where_every_channel_loses_money_the_decision_is_to_cut(tmp_path):
+    shop = Shop()
+    today = shop.amounts[-13:].mean(axis=0)
+    lost = MOST * (today / (today + HALFWAY) - 0.7 * today / (0.7 * today + HALFWAY))
+    (title,), *_ = first_page(write(shop, tmp_path, margin=0.1))
+    said = (
+        r"Cut the budget by (.*) a week, from TV and Search, to add about (.*) of profit a week\."
+    )
+    cut, profit = map(float, re.fullmatch(said, title).groups())
+    assert [cut, profit] == pytest.approx(
+        0.3 * today.sum() - np.array([0, 0.1 * lost.sum()]), rel=0.03
+    )
+
+
 def test_a_channel_that_loses_money_is_not_raised_without_a_reason(tmp_path):
-    _, (why,), *_ = first_page(write(Shop(), tmp_path, margin=0.1))
+    _, (why,), *_ = first_page(write(Shop(), tmp_path, margin=0.1, budget="current"))
     assert "More goes to Search despite a poor return" in why
+
+
+def test_the_waterfall_steps_from_zero_to_the_change(tmp_path):
+    shop = Shop()
+    changes = [row["Change"] for row in shop.table("LR_BRIDGE").values() if row["Change"]]
+    start, *drawn, total = series(write(shop, tmp_path), 6)
+    rises, falls = drawn[0] - drawn[1], drawn[2] - drawn[3]
+    assert_allclose((rises - falls + total), changes, atol=1e-6)
+    ends = np.cumsum(changes[:-1])
+    nearest_to_zero = np.median([ends - changes[:-1], ends, 0 * ends], axis=0)
+    assert_allclose(start[:-1], nearest_to_zero, atol=1e-6)
 
 
 def test_where_nothing_can_be_measured_no_return_is_shown_and_no_sentence_repeats(tmp_path):
@@ -117,7 +142,7 @@ def test_the_charts_hold_the_figures_of_the_formulas(tmp_path):
         (spend, marked, _), (curve, *_) = (plotted(report, axis, number) for axis in "xy")
         assert_allclose(marked, today[channel])
         assert_allclose(curve, MOST[channel] * spend / (spend + HALFWAY[channel]), atol=15)
-    *layers, actual = series(report, 5)
+    *layers, actual = series(report, 8)
     assert_allclose(actual, np.ravel(shop.outcome[1:]))
     brought = [roi[name]["Contribution"] for name in ("Search", "TV")]
     assert_allclose([layer.sum() for layer in layers[1:]], brought)
@@ -140,7 +165,6 @@ def test_what_was_left_out_or_held_is_named(tmp_path):
         "Fixed can't be measured, so it stays",
         "unknown: 1 week",
         "columns: All",
-        "smaller budget",
         "leaves out spend that never varies",
     )
     assert [part for part in expected if part not in text] == []

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sheetfit.analyses.ad_spend.budget import Budget, best_cut, plan_budget
+from sheetfit.analyses.ad_spend.budget import Budget, asked_budget, best_cut, plan_budget
 from sheetfit.analyses.ad_spend.parts import Bridge, bridge
 from sheetfit.analyses.ad_spend.profit_curve import ProfitCurve, profit_curve
 from sheetfit.analyses.ad_spend.result import AdSpend
@@ -21,6 +21,7 @@ from sheetfit.core.arrays import quiet_arithmetic
 NEXT_STEP = 0.3
 # A move that gains less than this share of what the ads bring isn't worth making.
 _TRIVIAL_GAIN = 0.002
+_MUCH_MORE = 1.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +52,16 @@ class Advice:
 
     @cached_property
     def better_cut(self) -> Budget | None:
-        """A smaller budget within the same step, if that would probably earn more."""
+        """A smaller budget within the same step, if that would probably earn much more."""
         budget = self.budget
         if self.fit.spec.budget or budget.extra_spend or not budget.overspent:
             return None
-        cut = best_cut(self.fit, self.limits, budget.move)
-        return cut if cut.extra_spend < 0 else None
+        cut, best = best_cut(self.fit, self.limits, budget.move), self.curve and self.curve.best
+        if not (
+            best and cut.profit and budget.profit and max(cut.extra_spend, best.extra_spend) < 0
+        ):
+            return None
+        return cut if cut.profit.estimate > _MUCH_MORE * budget.profit.estimate else None
 
     @cached_property
     def curve(self) -> ProfitCurve | None:
@@ -77,8 +82,8 @@ class Advice:
 @quiet_arithmetic()
 def advise(fit: AdSpend, limits: Cells = None) -> Advice:
     """The budget is the spec's or, without one, the next step from the current spend."""
-    goal = fit.spec.budget or ("least" if fit.spec.target else None)
-    budget = plan_budget(fit, goal, limits) if goal else _next_step(fit, limits)
+    is_given = fit.spec.budget or fit.spec.target
+    budget = asked_budget(fit, None, limits) if is_given else _next_step(fit, limits)
     return Advice(fit, channel_returns(fit), budget, hold_out(fit.model), limits)
 
 

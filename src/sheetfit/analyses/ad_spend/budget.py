@@ -133,13 +133,20 @@ class Budget:
         return channels
 
 
+def asked_budget(fit: AdSpend, budget: Cells, limits: Cells) -> Budget:
+    """The budget in that argument or, without one, in the options."""
+    usual = fit.spec.budget or ("least" if fit.spec.target else "current")
+    goal = usual if budget is None else _read_budget(budget)
+    if fit.spec.target and goal != "least":
+        raise RefusalError(VALUE, 'The option target applies only when the budget is "least".')
+    return plan_budget(fit, goal, limits)
+
+
 def plan_budget(
     fit: AdSpend, goal: float | BudgetGoal, limits: Cells = None, default_move: float = math.inf
 ) -> Budget:
     move, response = fit.spec.move or default_move, fit.model.response
     bounds = spend_bounds(fit, limits, move)
-    if fit.spec.target and goal != "least":
-        raise RefusalError(VALUE, 'The option target applies only when the budget is "least".')
     if goal == "best":
         return Budget(fit, most_profitable(response, _worth(fit), bounds), move)
     if goal == "least":
@@ -234,7 +241,7 @@ def _require_feasible(fit: AdSpend, budget: float, lowest: float, highest: float
     )
 
 
-def read_budget(budget: Cells) -> float | BudgetGoal:
+def _read_budget(budget: Cells) -> float | BudgetGoal:
     first = packed(budget, "budget").areas[0]
     if (first.height, first.width) == (1, 1):
         text = name_of(outcome_strip(budget, "budget").cell(0))

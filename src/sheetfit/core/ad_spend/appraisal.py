@@ -64,6 +64,8 @@ def appraise(history: History, is_linear: bool) -> Appraisal:
         # Such a spend is its own control, so that the demand which it follows has somewhere to go.
         demand = spend[:, rests_on_test & varies]
         joint = concave_estimate(history, is_linear, varies | is_tested, demand)
+        # The noise sets the history's weight against a test's, so it must be fully settled.
+        joint = settled(joint, [joint.baseline])
 
     # Spend that follows demand mimics an S, as its largest weeks seem to pay best.
     fits = [as_model(joint)] if is_doubted else fits_with_any_s_curves(joint)

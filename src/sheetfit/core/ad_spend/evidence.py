@@ -140,10 +140,11 @@ def _statuses(
             return doubt or "clear"
         if alike[index] >= INSEPARABLE:
             return "overlap"
-        if appraisal.tracks[index]:
-            return "tracks demand"
+        # Demand can only flatter a channel, so a slight effect stands even if spend follows it.
         if upper[index] < slight[index]:
             return "negligible"
+        if appraisal.tracks[index]:
+            return "tracks demand"
         if index < len(history.is_tested) and history.is_tested[index]:
             return "weak test"
         if appraisal.moves_together and (seems_clear[index] or has_clear_slope[index]):

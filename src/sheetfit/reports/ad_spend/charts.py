@@ -35,7 +35,7 @@ _COLOURS = (
     *("#1F5FA8", "#E08A00", "#1A9E77", "#B5499A", "#56B4E9", "#C8570B"),
     *("#7A6A00", "#5E4FA2", "#8FCB5A", "#F2A0B5", "#3B4654", "#E6CF3C"),
 )
-_GREY = "#C9CFD8"
+GREY = "#C9CFD8"
 
 
 def main_charts(advice: Advice, words: Wording) -> Charts:
@@ -44,7 +44,9 @@ def main_charts(advice: Advice, words: Wording) -> Charts:
     # A cost for each unit has no upper bound unless the effect is clear.
     shown = ("clear",) if words.is_count else ("clear", "negligible")
     measured = [c for c in by_spend if evidence.statuses[c] in shown][:_MOST_COLUMNS]
-    moved = [c for c in by_spend if c in moves.raised + moves.cut][:_MOST_COLUMNS]
+    changes = abs(advice.budget.split - advice.fit.current)
+    largest = sorted(moves.raised + moves.cut, key=lambda c: -changes[c])[:_MOST_COLUMNS]
+    moved = [c for c in by_spend if c in largest]
     charts = [_budget(advice, words, moved)] if moved else []
     if len(measured) > 1:
         charts.append(_returns(words, measured))
@@ -59,11 +61,11 @@ def main_charts(advice: Advice, words: Wording) -> Charts:
 def _budget(advice: Advice, words: Wording, channels: list[int]) -> Chart:
     names = Variable("Channel", [words.names[c] for c in channels], "@")
     current, split = advice.fit.current[channels], advice.budget.split[channels]
-    axis = _amount_axis("", words.money, current, split)
+    axis = amount_axis("", words.money, current, split)
     layers = [
         Layer("column", names, Variable(name, values, "#,##0.00"), Look(colour))
         for name, values, colour in (
-            (words.current_name, current, _GREY),
+            (words.current_name, current, GREY),
             (proposal_name(advice), split, BLUE),
         )
     ]
@@ -88,7 +90,7 @@ def _returns(words: Wording, channels: list[int]) -> Chart:
         layers.append(Layer("line", names, line, Look(RED, 1.5, is_dashed=True)))
     # One very wide interval would flatten the rest, so it runs off the top instead.
     top = np.minimum(upper, 2.5 * max(ratio.max(), break_even[0]) or np.inf)
-    axis = _amount_axis("", words.money if words.is_count else Quantity(""), lower, top, break_even)
+    axis = amount_axis("", words.money if words.is_count else Quantity(""), lower, top, break_even)
     if not words.is_count:
         axis = axis._replace(number_format=f'{axis.number_format}"×"')
     title = f"{words.ratio_name} so far, with its {percent(fit.spec.level)} range"
@@ -134,8 +136,8 @@ def _curve(advice: Advice, words: Wording, channel: int) -> Chart:
     for name, levels, colour in marks[: 1 if split[channel] == current[channel] else 2]:
         x, y = (values[channel : channel + 1] for values in (levels, steady(levels)))
         layers.append(Layer("points", Variable("Spend", x), Variable(name, y), Look(colour)))
-    across = _amount_axis(f"Spend {words.per_period}", words.money, spend)
-    up = _amount_axis(Variable(words.outcome.name), words.outcome, returns)
+    across = amount_axis(f"Spend {words.per_period}", words.money, spend)
+    up = amount_axis(Variable(words.outcome.name), words.outcome, returns)
     return Chart(curve, "Line chart of one channel's response to steady spend", layers, across, up)
 
 
@@ -145,8 +147,7 @@ def history_chart(words: Wording) -> Charts:
     is_measured = np.array(fit.evidence.is_measured)
     actual, top = history.outcome[history.fitted_rows], baseline + returns.sum(axis=1)
     rest = top - returns[:, is_measured].sum(axis=1)
-    is_mixed = (fit.model.varies & ~is_measured).any()
-    parts = [("Baseline and unmeasured channels" if is_mixed else "Baseline", rest, _GREY)]
+    parts = [("Baseline and other ads" if words.has_unmeasured else "Baseline", rest, GREY)]
     for number, channel in enumerate(np.flatnonzero(is_measured).tolist()):
         parts.append((words.names[channel], returns[:, channel], _COLOURS[number % len(_COLOURS)]))
     shown, along, across = _time_line(words, top)
@@ -156,7 +157,7 @@ def history_chart(words: Wording) -> Charts:
     ]
     real = Variable("Actual", actual[shown], "#,##0.00")
     layers.append(Layer("line", along, real, Look(INK, 0.5)))
-    up = _amount_axis(Variable(words.outcome.name), words.outcome, actual, top, rest)
+    up = amount_axis(Variable(words.outcome.name), words.outcome, actual, top, rest)
     title = "What the baseline and each channel brought"
     return Charts([Chart(title, f"Area chart. {title}", layers, across, up)], across=1)
 
@@ -175,7 +176,7 @@ def _time_line(words: Wording, sizes: Floats) -> tuple[Indexes, Variable, Axis]:
     return shown, along, time_axis(len(shown), history.days and len(history.outcome) * history.days)
 
 
-def _amount_axis(title: Variable | str, quantity: Quantity, *series: Floats) -> Axis:
+def amount_axis(title: Variable | str, quantity: Quantity, *series: Floats) -> Axis:
     """It starts from zero, and its labels read as 48k or 1.2m."""
     axis = fitted_axis(title, quantity, *series, np.zeros(1), ticks=5)
     assert axis.bounds is not None

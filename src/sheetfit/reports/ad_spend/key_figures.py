@@ -39,12 +39,18 @@ def key_figures(words: Wording) -> KeyFigures:
         share_note = f"likely {ends[0]:.0%} to {ends[1]:.0%}"
     if margin := fit.spec.margin:
         ratio_note += f"; break-even {words.ratio(1 / margin / fit.value).text}"
+    elif fit.value != 1:
+        ratio_note += f"; each is worth {words.spent(fit.value).text}"
     ads_share = KeyFigure(f"Ads' share of {words.outcome.name}", share(of_outcome), share_note)
     return KeyFigures(
         [
             spend,
             KeyFigure(f"{name} from ads", words.brought(brought), brought_note),
-            KeyFigure(words.ratio_name, words.ratio(brought / cost), ratio_note),
+            KeyFigure(
+                words.ratio_name + ("" if is_whole else " where measured"),
+                words.ratio(brought / cost),
+                ratio_note,
+            ),
             ads_share if outcome > 0 and 0 <= of_outcome <= 1 else count,
         ]
     )

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from sheetfit.analyses.ad_spend.advice import Advice
-from sheetfit.analyses.ad_spend.verdicts import TOTAL
+from sheetfit.analyses.ad_spend.budget import Budget
+from sheetfit.analyses.ad_spend.costs import marginal_returns
+from sheetfit.analyses.ad_spend.verdicts import TOTAL, loses_money
 from sheetfit.core.ad_spend.evidence import Status
 from sheetfit.core.text import counted, listed, percent
 from sheetfit.reports.ad_spend.key_figures import current_basis
@@ -22,7 +24,8 @@ _REASONS: dict[Status, str] = {
     "steady": "its spend is too steady",
     "rare": "it has hardly run",
     "seasonal": "its spend follows the trend, the season or a control",
-    "never off": "it has never been paused",
+    "never off": "its spend has never been low enough to judge",
+    "weak test": "even its test leaves the effect in doubt",
     "noise": "other swings in the outcome hide its effect",
     "no spend": "nothing was spent",
     "few rows": "there is too little history",
@@ -37,7 +40,7 @@ _TOTAL_REASONS: dict[Status, str] = _REASONS | {
 
 
 def proposal_name(advice: Advice) -> str:
-    return "Proposed" if advice.fit.spec.budget else "Next step"
+    return "Proposed" if advice.fit.spec.budget or advice.fit.spec.target else "Next step"
 
 
 def summary_table(advice: Advice, words: Wording) -> Table:
@@ -69,12 +72,14 @@ def summary_table(advice: Advice, words: Wording) -> Table:
         last = "ROI" if fit.spec.margin else "Likely range"
         heading = Row([*heading.cells, words.outcome_heading, words.ratio_name, last, "Verdict"])
     footer = f"{words.current_name} is {current_basis(words)}."
-    if np.isfinite(advice.budget.move) and changes.any():
+    if np.isfinite(advice.budget.move) and changes.any() and advice.limits is None:
         footer += f" No running channel moves by more than {percent(advice.budget.move)}."
     if fit.spec.margin and _measured(words):
         footer += f" Profit is at a margin of {percent(fit.spec.margin)}."
-    if evidence.is_total_measured and (fit.model.varies & ~np.array(evidence.is_measured)).any():
+    if evidence.is_total_measured and words.has_unmeasured:
         footer += " The total includes channels that can't be measured one by one."
+    if evidence.is_total_measured and "constant" in evidence.statuses:
+        footer += f" The total's {words.ratio_name} leaves out spend that never varies."
     return Table(heading, rows, [footer])
 
 
@@ -86,22 +91,15 @@ def _findings(advice: Advice, words: Wording, index: int) -> Row:
         return Row(
             remark=f"Can't be measured: {reason}" if _measured(words) else reason.capitalize()
         )
-    ratio, lower, upper = _ratios(words, index)
+    ratio, lower, upper = words.ratios(index)
     last = words.ratio_range(lower, upper) if row.roi is None else share(row.roi, "+")
     return Row([words.brought(row.contribution), words.ratio(ratio), last, _standing(words, index)])
 
 
-def _ratios(words: Wording, index: int) -> list[float]:
-    """The outcome for each unit of spend, and its bounds."""
-    evidence = words.fit.evidence
-    returns = (evidence.contribution, evidence.lower, evidence.upper)
-    return [float(values[index] / evidence.measured_spend[index]) for values in returns]
-
-
 def _standing(words: Wording, index: int) -> Figure:
-    fit, (_, lower, upper) = words.fit, _ratios(words, index)
+    fit, (_, lower, _) = words.fit, words.ratios(index)
     worth = (fit.spec.margin or np.nan) * fit.value
-    if upper * worth < 1:
+    if loses_money(fit, index):
         return Figure("Loses money", tone="bad")
     if fit.evidence.statuses[index] == "negligible":
         return Figure("Little or no effect", tone="bad")
@@ -113,29 +111,46 @@ def _standing(words: Wording, index: int) -> Figure:
 
 
 def returns_table(advice: Advice, words: Wording) -> Table:
-    fit, evidence = advice.fit, advice.fit.evidence
-    level, has_adstock = (
-        percent(fit.spec.level),
-        fit.ads.history.calendar is not None and not fit.model.form.is_linear,
-    )
-    heading = ["Return so far", "Spend", words.outcome_heading, words.ratio_name]
-    heading += [f"Worst, at {level}", f"Best, at {level}", _marginal_name(words)]
+    fit, at_margin = advice.fit, marginal_returns(advice.fit)
+    has_adstock = fit.ads.history.calendar is not None and not fit.model.form.is_linear
+    heading = ["Return so far", "Spend", words.outcome_heading, words.ratio_name, "Likely range"]
+    heading += [_marginal_name(words), "Likely range"]
     rows = []
     for index in _measured(words):
         row = advice.returns[index]
-        ratios = [*_ratios(words, index), evidence.extra[index] / evidence.measured_spend[index]]
         cells: list[Figure | str] = [[*words.names, TOTAL][index], words.spent(row.spend)]
-        cells += [words.brought(row.contribution), *map(words.ratio, ratios)]
+        cells.append(words.brought(row.contribution))
+        for ratio, lower, upper in (words.ratios(index), at_margin[:, index].tolist()):
+            least = lower if fit.model.form.is_linear else max(lower, 0.0)
+            cells += [words.ratio(ratio), words.ratio_range(least, upper)]
         if has_adstock:
             cells.append("" if row.carry_over is None else share(row.carry_over))
         rows.append(Row(cells, is_total=index == len(words.names)))
-    return Table(Row([*heading, "Carry-over"] if has_adstock else heading), rows)
+    footer = (
+        f"Each range is a {percent(fit.spec.level)} interval. {_marginal_name(words)} is for a "
+        f"little more spend than in {words.current_split}."
+    )
+    return Table(Row([*heading, "Carry-over"] if has_adstock else heading), rows, [footer])
 
 
-def allocation_table(advice: Advice, words: Wording) -> Table:
-    fit, budget = advice.fit, advice.budget
-    heading = [f"Steady spend {words.per_period}", words.current_name, proposal_name(advice)]
-    heading += ["Change", words.outcome_heading, _marginal_name(words)]
+def tests_table(words: Wording) -> Table:
+    """What each experiment found, beside what the history alone says of the same dates."""
+    appraisal, rows = words.fit.appraisal, []
+    for experiment, historical, disagrees in appraisal.checks:
+        remark = "They agree, and both count."
+        if disagrees:
+            remark = "They disagree, so only the test counts."
+        elif appraisal.rests_on_test[experiment.channel]:
+            remark = "The history can't be trusted here, so only the test counts."
+        ratios = map(words.ratio, (experiment.estimate, historical))
+        rows.append(Row([words.names[experiment.channel], *ratios], remark))
+    return Table(Row([f"{words.ratio_name} in tests", "Test", "History alone"], ""), rows)
+
+
+def allocation_table(budget: Budget, words: Wording, name: str) -> Table:
+    fit = budget.fit
+    heading = [f"Steady spend {words.per_period}", words.current_name, name]
+    heading += ["Change", words.outcome_heading, f"{_marginal_name(words)} then"]
     rows = []
     for index in [*words.by_spend, len(words.names)]:
         plan, is_total = budget.allocations[index], index == len(words.names)

@@ -10,6 +10,7 @@ import numpy as np
 from sheetfit.analyses.ad_spend.result import AdSpend
 from sheetfit.cells.grid.strips import Strip
 from sheetfit.cells.text.currency_names import currency_format
+from sheetfit.core.arrays import Mask
 from sheetfit.core.text import counted, listed
 from sheetfit.core.time.calendar import date_in_words
 from sheetfit.reports.document import Figure
@@ -22,7 +23,8 @@ _COUNTED = re.compile(
     r"application|registration|trial|quote|ticket|appointment|demo)s$"
 )
 _MONEY = re.compile(r"revenue|sales|value|profit|margin|income|turnover|spend|[$€£]")
-_MOST_NAMES = 3
+_MOST_NAMES, _LONG_NAME = 3, 24
+_SEPARATOR = re.compile(r"[-–|:/_] *")
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,18 @@ class Wording:
 
     @cached_property
     def names(self) -> list[str]:
-        return short_names(self.fit.ads.channels)
+        """Long names lose any opening that they all share, such as "Paid Social - "."""
+        names = self.fit.ads.channels
+        openings = (names[0][: found.end()] for found in _SEPARATOR.finditer(names[0]))
+        shared = [o for o in openings if all(n.startswith(o) and n != o for n in names)]
+        if shared and len(names) > 1 and max(map(len, names)) > _LONG_NAME:
+            names = [name.removeprefix(shared[-1]) for name in names]
+        return short_names(names)
+
+    @property
+    def has_unmeasured(self) -> bool:
+        """Whether the model credits any channel whose effect can't be told."""
+        return bool((self.fit.model.varies & ~np.array(self.fit.evidence.is_measured)).any())
 
     @cached_property
     def outcome(self) -> Quantity:
@@ -93,8 +106,10 @@ class Wording:
     @property
     def span(self) -> str:
         """The rows that the figures cover."""
-        history = self.fit.ads.history
-        rows = np.flatnonzero(history.is_recorded)
+        return self.span_of(self.fit.evidence.rows)
+
+    def span_of(self, periods: Mask) -> str:
+        history, rows = self.fit.ads.history, np.flatnonzero(periods)
         count = counted(len(rows), history.unit)
         if history.days is None:
             return count
@@ -112,9 +127,15 @@ class Wording:
     def brought(self, amount: float, digits: int = 3) -> Figure:
         return _amount(self.outcome, amount, digits)
 
-    def of_outcome(self, amount: float) -> str:
-        digits = self.brought(amount, 2).text
-        return f"{digits} {self._noun}s" if self._noun else f"{digits} of {self.outcome.name}"
+    def of_outcome(self, amount: float, digits: int = 2) -> str:
+        size = self.brought(amount, digits).text
+        return f"{size} {self._noun}s" if self._noun else f"{size} of {self.outcome.name}"
+
+    def ratios(self, index: int) -> list[float]:
+        """The outcome for each unit of a channel's spend or of the total, and its bounds."""
+        evidence = self.fit.evidence
+        returns = (evidence.contribution, evidence.lower, evidence.upper)
+        return [float(values[index] / evidence.measured_spend[index]) for values in returns]
 
     def ratio(self, per_spend: float) -> Figure:
         """The outcome for each unit of spend, as a multiple or, for a count, as its cost."""
@@ -129,6 +150,8 @@ class Wording:
     def ratio_range(self, lower: float, upper: float) -> str:
         if not self.is_count:
             return f"{self.ratio(lower).text} to {self.ratio(upper).text}"
+        if upper <= 0:
+            return ""
         least = self.ratio(upper).text
         return f"{least} to {self.ratio(lower).text}" if lower > 0 else f"{least} or more"
 
@@ -153,7 +176,9 @@ class Wording:
 
 
 def share(value: float, sign: str = "") -> Figure:
-    return Figure(value, "+0%;-0%;0%" if sign else "0%", f"{value:{sign}.0%}")
+    is_signed = bool(sign) and abs(value) >= 0.005
+    text = f"{value:+.0%}" if is_signed else f"{abs(value):.0%}"
+    return Figure(value, "+0%;-0%;0%" if is_signed else "0%;0%", text)
 
 
 def _quantity(name: str, strip: Strip) -> Quantity:

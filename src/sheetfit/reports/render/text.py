@@ -5,11 +5,27 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from sheetfit.core.text import printable
-from sheetfit.reports.document import Alert, Block, Document, Figure, KeyFigures, Panel, Row, Table
+from sheetfit.reports.document import (
+    Alert,
+    Block,
+    Charts,
+    Document,
+    Figure,
+    KeyFigures,
+    NewPage,
+    Panel,
+    Row,
+    Table,
+)
 
 
 def as_text(document: Document) -> str:
-    paragraphs = [[document.summary], *map(_lines, document.blocks)]
+    blocks = [block for block in document.blocks if not isinstance(block, Charts)]
+    paragraphs = [[document.summary]]
+    for block, following in zip_longest(blocks, blocks[1:]):
+        # A page that holds only charts has nothing to put under its heading.
+        if not (isinstance(block, NewPage) and isinstance(following, NewPage)):
+            paragraphs.append(_lines(block))
     paragraphs.append([*document.warnings, *document.notes])
     return "\n\n".join("\n".join(map(printable, lines)) for lines in paragraphs if any(lines))
 
@@ -27,6 +43,8 @@ def _lines(block: Block) -> list[str]:
             lines = _aligned([[each.label, _spelt(each.figure)] for each in block.figures])
             captions = (each.caption for each in block.figures)
             return ["  ".join(pair).rstrip() for pair in zip(lines, captions, strict=True)]
+        case NewPage():
+            return [block.heading, "-" * len(block.heading)]
         case Table():
             return [*_table([*filter(None, [block.heading]), *block.rows]), *block.footer]
     return []

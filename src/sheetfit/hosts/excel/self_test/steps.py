@@ -113,7 +113,7 @@ STEPS = [
     Step(
         f"The {AD_SPEND_ROI} report",
         [_go_to(DATA, "F2"), _press("report", AD_SPEND_ROI, "40%")],
-        checks.sound_report(_example("LR_ROI", row=1, column=3), charts=5),
+        checks.sound_report(_example("LR_ROI", row=1, column=3), charts=8),
     ),
     Step(
         f"The {FORECAST} report",

@@ -32,7 +32,8 @@ def draw(
     """`place` says where a variable's cells are. `title` is a cell to show as the title."""
     first = chart.layers[0].mark
     kind = "scatter" if chart.x.scale == "numbers" else first
-    native = book.add_chart({"type": kind} | ({"subtype": "stacked"} if kind == "area" else {}))
+    is_stacked = chart.is_stacked or kind == "area"
+    native = book.add_chart({"type": kind} | ({"subtype": "stacked"} if is_stacked else {}))
     overlay = None
     for variable in chart.data:
         place(variable)
