@@ -86,6 +86,8 @@ _CASES: list[tuple[str, str, Inputs, Contender | None]] = [
     ("LR_STEPS", "", _ONE_X, None),
     ("LR_DESCENT", "", _USUAL, None),
     ("LR_ROI", "", _advertising(), None),
+    *((name, "", _advertising(), None) for name in ("LR_CONTRIBUTIONS", "LR_COST")),
+    ("LR_BRIDGE", "", _two_sizes("500 × 3; 1,500 × 10", _ads, (500, 3, ""), (1500, 10, "")), None),
     ("LR_BUDGET", "", _advertising("budget"), None),
     ("LR_SCENARIO", "", _advertising("plan"), None),
 ]
