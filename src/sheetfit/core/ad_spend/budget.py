@@ -146,4 +146,6 @@ def _after_transfers(response: Response, split: Floats, bounds: Bounds) -> Float
             split[taker] += amounts[giver, taker]
         else:
             size /= 2
-    return split.clip(lowest, highest)
+    # Rounding leaves a trace of spend in a channel that was emptied.
+    settled: Floats = np.where(split - lowest < size, lowest, split).clip(max=highest)
+    return settled

@@ -5,10 +5,12 @@ import numpy as np
 from sheetfit.analyses.ad_spend.advice import Advice
 from sheetfit.analyses.ad_spend.budget import Gain
 from sheetfit.analyses.ad_spend.verdicts import absent_spend
+from sheetfit.core.ad_spend.prediction import coming_quarter
 from sheetfit.reports.ad_spend.wording import Wording
 
 # Names that are longer than this together would bury the decision.
 _MOST_LETTERS = 70
+_ROUNDING = 1e-3
 
 
 def has_no_advice(advice: Advice) -> bool:
@@ -24,12 +26,7 @@ def decision(advice: Advice, words: Wording) -> str:
     if fit.doubts:
         return f"Check the spend before acting: {absent_spend(fit, fit.doubts[0][0])}."
     if fit.spec.target:
-        target, total = words.of_outcome(fit.spec.target, 3), words.spent(budget.split.sum()).text
-        doubt = ", if the model holds" if advice.is_model_doubted else ""
-        return (
-            f"An even chance of {target} {words.per_period} next quarter takes about {total} of "
-            f"spend {words.per_period}{doubt}."
-        )
+        return _for_target(advice, fit.spec.target, words)
     if not any(budget.moves):
         return _no_change(advice, words)
     if isinstance(fit.spec.budget, float) and budget.extra_spend:
@@ -42,6 +39,16 @@ def decision(advice: Advice, words: Wording) -> str:
         return f"{order} to meet the limits, which would {effect}."
     doubt = "but could also lose" if _gain(advice).lower < 0 else "if the model holds"
     return f"Test {trial}: it may {effect}, {doubt}."
+
+
+def _for_target(advice: Advice, target: float, words: Wording) -> str:
+    fit, split, period = advice.fit, advice.budget.split, words.per_period
+    goal = f"{words.of_outcome(target, 3)} {period}{' next quarter' if fit.ads.dates else ''}"
+    total = f"{words.spent(split.sum()).text} of spend {period}"
+    doubt = ", if the model holds" if advice.is_model_doubted else ""
+    if coming_quarter(fit.model, split)[0].item() > target * (1 + _ROUNDING):
+        return f"{goal} is within reach of the smallest budget that can be judged, {total}{doubt}."
+    return f"An even chance of {goal} takes about {total}{doubt}."
 
 
 def _gain(advice: Advice) -> Gain:

@@ -34,7 +34,7 @@ def _target(advice: Advice, words: Wording) -> Iterator[str]:
         given = (
             ", taking each control at its last year's mean" if fit.ads.controls.predictors else ""
         )
-        yield f"At that spend, the quarter's mean would likely be {lower} to {upper}{given}."
+        yield f"At that spend, its mean would likely be {lower} to {upper}{given}."
 
 
 def _comparison(advice: Advice, words: Wording) -> Iterator[str]:

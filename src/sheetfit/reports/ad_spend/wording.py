@@ -23,6 +23,8 @@ _COUNTED = re.compile(
     r"application|registration|trial|quote|ticket|appointment|demo)s$"
 )
 _MONEY = re.compile(r"revenue|sales|value|profit|margin|income|turnover|spend|[$€£]")
+# Sales, unlike these, may be in units.
+_SURELY_MONEY = re.compile(r"(?i)revenue|turnover|profit|income")
 _MOST_NAMES, _LONG_NAME = 3, 24
 _SEPARATOR = re.compile(r"[-–|:/_] *")
 
@@ -63,7 +65,8 @@ class Wording:
         if self.fit.spec.value or outcome.has_currency:
             return self.fit.value != 1
         rows = history.fitted_rows
-        return bool(self._noun) or bool(0 < history.outcome[rows].sum() < history.spend[rows].sum())
+        is_small = 0 < history.outcome[rows].sum() < history.spend[rows].sum()
+        return bool(self._noun or (is_small and not _SURELY_MONEY.search(outcome.name)))
 
     @property
     def each(self) -> str:
@@ -139,8 +142,10 @@ class Wording:
 
     def ratio(self, per_spend: float) -> Figure:
         """The outcome for each unit of spend, as a multiple or, for a count, as its cost."""
+        if math.isnan(per_spend) or (self.is_count and per_spend <= 0):
+            return Figure(math.nan, text="n/a")
         if self.is_count:
-            return self.spent(1 / per_spend) if per_spend > 0 else Figure(math.nan, text="n/a")
+            return self.spent(1 / per_spend)
         decimals = (
             1 if abs(per_spend) >= 1 else min(decimals_for(per_spend) - 1, 2) if per_spend else 0
         )
