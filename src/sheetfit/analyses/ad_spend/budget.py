@@ -256,5 +256,5 @@ def _read_budget(budget: Cells) -> float | BudgetGoal:
 
 
 def amount_text(value: float) -> str:
-    decimals = 0 if value >= 1000 or value == 0 else 3 - math.floor(math.log10(value))
+    decimals = 0 if abs(value) >= 1000 or value == 0 else 3 - math.floor(math.log10(abs(value)))
     return f"{round(value, decimals):,.12g}"

@@ -153,6 +153,8 @@ class Wording:
         return Figure(per_spend, f'{digits}"×"', f"{per_spend:,.{decimals}f}×")
 
     def ratio_range(self, lower: float, upper: float) -> str:
+        if math.isnan(upper):
+            return ""
         if not self.is_count:
             return f"{self.ratio(lower).text} to {self.ratio(upper).text}"
         if upper <= 0:
