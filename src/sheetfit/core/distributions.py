@@ -11,7 +11,7 @@ def critical_t(level: float, degrees_of_freedom: float) -> float:
     return -float(stdtrit(degrees_of_freedom, (1 - level) / 2))
 
 
-def two_sided_p(t: Floats, degrees_of_freedom: int) -> Floats:
+def two_sided_p(t: Floats, degrees_of_freedom: float) -> Floats:
     from scipy.special import stdtr
 
     return 2 * stdtr(degrees_of_freedom, -np.abs(t))

@@ -1,0 +1,1 @@
+"""What would have happened without a test, and how well that can be known."""
