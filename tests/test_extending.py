@@ -87,7 +87,7 @@ def count(ranges, spec):
 KIND = Kind("Checks", RegressionSpec, (), ("y", "x"), build, count)
 """,
         "reports/kinds.py",
-        ("FORECAST_KIND)", "FORECAST_KIND, checks.KIND)"),
+        ("LIFT_KIND)", "LIFT_KIND, checks.KIND)"),
     ),
 ]
 Y = [3.0, 5.0, 4.0, None, 9.0, 8.0, 12.0, 11.0]

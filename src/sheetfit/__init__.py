@@ -8,10 +8,17 @@ from sheetfit.core.errors import FitError
 if TYPE_CHECKING:
     from sheetfit.api.ad_spend import roi
     from sheetfit.api.forecast import forecast
+    from sheetfit.api.lift import lift
     from sheetfit.api.regression import Model, fit
 
-__all__ = ["FitError", "Model", "fit", "forecast", "roi"]
-_MODULES = {"Model": "regression", "fit": "regression", "forecast": "forecast", "roi": "ad_spend"}
+__all__ = ["FitError", "Model", "fit", "forecast", "lift", "roi"]
+_MODULES = {
+    "Model": "regression",
+    "fit": "regression",
+    "forecast": "forecast",
+    "lift": "lift",
+    "roi": "ad_spend",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -149,7 +149,7 @@ def test_any_cells_give_a_value_or_a_reason(data, name, height):
             return data.draw(OPTIONS) if is_fit else None
         if name not in required and data.draw(st.booleans()):
             return None
-        if name == "budget":
+        if name in ("budget", "start", "end"):
             return data.draw(cells)
         if name == "window" or (name == "periods" and "known_y" in required):
             return data.draw(cells | st.integers(1, 6).map(float))

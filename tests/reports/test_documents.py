@@ -18,6 +18,7 @@ RANGES = {
     "Regression": ({"y": "AA", "x": "BC"}, 13, ""),
     "Ad spend ROI": ({"y": "FF", "x": "GH", "dates": "EE"}, 27, "margin=40%"),
     "Forecast": ({"y": "OO", "dates": "NN"}, 13, "periods=4"),
+    "Lift test": ({"y": "UU", "controls": "VW", "dates": "TT"}, 21, "start=2026-04-27, spend=100"),
 }
 
 

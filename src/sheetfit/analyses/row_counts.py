@@ -9,6 +9,7 @@ from sheetfit.cells.ad_spend.reader import AdSpendData
 from sheetfit.cells.forecast.reader import Series
 from sheetfit.cells.grid.ranges import Place
 from sheetfit.cells.grid.strips import Strip
+from sheetfit.cells.lift.reader import Trial
 from sheetfit.cells.table.frame import Frame
 from sheetfit.cells.table.periods import Summed
 from sheetfit.core.text import counted, listed
@@ -53,6 +54,13 @@ def of_forecast(series: Series) -> RowCount:
     rows = np.sort(np.concatenate([series.gaps, *series.left_out.values()])) + series.dates.start
     causes = [(series.strip, row) for row in rows.tolist()]
     return RowCount(len(series.rows), causes, [series.strip, series.dates.strip])
+
+
+def of_lift(trial: Trial) -> RowCount:
+    frame = trial.frame
+    rows = np.sort(np.concatenate(list(trial.left_out.values())))
+    causes = list(map(frame.cause, rows.tolist()))
+    return RowCount(len(trial.rows), causes, [frame.y_strip, *frame.rows.strips])
 
 
 def summing_notes(summed: Summed) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sheetfit.cells.grid.arrays import as_array, is_date
+from sheetfit.cells.grid.arrays import as_array, index_of, is_date
 from sheetfit.cells.options import DATE_SPELLINGS
 from sheetfit.cells.options.option_text import read_pairs, value_text
 from sheetfit.cells.options.specs import Spec
@@ -93,3 +93,11 @@ def implied_dates(data: Any, index: Any) -> Any:
             f"{listed([quoted(each.name) for each in found])} hold dates; give one as dates."
         )
     return found[0] if found else None
+
+
+def dates_or_index(data: Any, values: Any) -> Any:
+    """The implied dates of `values`, or else its index, which then numbers the periods."""
+    index = index_of(values)
+    if (found := implied_dates(data, index)) is not None:
+        return found
+    return np.arange(len(values)) if index is None else index

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sheetfit.analyses.forecast import Outlook, analyse_forecast
-from sheetfit.api.arguments import as_arrays, implied_dates, is_spelling, read_keywords, selected
+from sheetfit.api.arguments import as_arrays, dates_or_index, is_spelling, read_keywords, selected
 from sheetfit.api.results import Result, as_frame
-from sheetfit.cells.grid.arrays import index_of
 from sheetfit.cells.options.specs import ForecastSpec
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.errors import FitError
@@ -68,8 +67,6 @@ def forecast(
     if np.ndim(values) == 0 or np.shape(values)[1:] not in ((), (1,)):
         raise FitError(f"y must be one column, but has shape {np.shape(values)}.")
     if dates is None:
-        index = np.arange(len(values)) if index_of(values) is None else values.index
-        found = implied_dates(data, index_of(values))
-        given["dates"] = index if found is None else found
+        given["dates"] = dates_or_index(data, values)
     cells = spec.reading.prepared(given)
     return Forecast(analyse_forecast(cells["known_y"], cells["dates"], spec, with_backtest=True))

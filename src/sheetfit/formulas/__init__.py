@@ -20,5 +20,6 @@ for _module in (
     "many_fits.functions",
     "ad_spend",
     "forecast",
+    "lift",
 ):
     import_module(f"{__name__}.{_module}")

@@ -40,11 +40,21 @@ ARGUMENT_HELP = {
     "amounts": "The export's column of cost.",
     "periods": "The dates of the outcome's rows, with their header so that channels get theirs.",
     "periods in LR_FORECAST": "How many periods to forecast, from the one after the last value.",
+    "test": "The outcome, such as revenue, in a column for each region that had the test.",
+    "control": "The same in a column for each region that was left alone. Leave it empty if there "
+    "are none, and the baseline is then a forecast.",
+    "start": "The date of the test's first row. A date after the data plans a test.",
+    "end": "The date of the test's last row; the last row with data unless given.",
+    "spend in LR_LIFT": "The extra spend over the whole test, negative for a pause.",
 }
 
 
 # In `Function.units`, this stands for every number of the result.
 EVERY_NUMBER = "*"
+# There, this stands in place of an argument for a figure that is shown as a percentage.
+SHARE = "%"
+# Basic keeps these words for itself.
+_IN_BASIC = {"end": "end_date"}
 
 
 class Job(Enum):
@@ -72,6 +82,16 @@ class Function:
     # By the heading of a row or column of the result: the argument whose units it has.
     units: Mapping[str, str]
     body: Callable[..., Result]
+    # These may be skipped over, though they come before others that are required.
+    may_be_empty: tuple[str, ...] = ()
+
+    @property
+    def basic_arguments(self) -> list[str]:
+        """The arguments, as the wrappers in Excel and Calc name them."""
+        return [_IN_BASIC.get(argument, argument) for argument in self.arguments]
+
+    def needs(self, argument: str) -> bool:
+        return argument in self.required and argument not in self.may_be_empty
 
     def argument_help(self, argument: str) -> str:
         choices = f" Takes {', '.join(self.options)}." if argument == "options" else ""
@@ -88,6 +108,7 @@ def worksheet_function[Body: Callable[..., Result]](
     example: str,
     required: int = 2,
     units: Mapping[str, str] | None = None,
+    may_be_empty: tuple[str, ...] = (),
 ) -> Callable[[Body], Body]:
     """List a function under its name in capitals, with its docstring as its help.
 
@@ -109,6 +130,7 @@ def worksheet_function[Body: Callable[..., Result]](
             example,
             units or {},
             body,
+            may_be_empty,
         )
         return body
 
@@ -142,7 +164,7 @@ def calculated(function: Function, arguments: Sequence[Any]) -> Result:
         zip(function.arguments, arguments, strict=False)
     )
     for argument, value in given.items():
-        if value is None and argument in function.required:
+        if value is None and function.needs(argument):
             raise RefusalError(VALUE, f"{function.name} needs {argument}; select its cells.")
     options = read_options(given.pop("options"), function.spec, function.options, function.name)
     return function.body(options=options, **options.reading.prepared(given))

@@ -7,11 +7,14 @@ from collections.abc import Iterator, Sequence
 from sheetfit.cells.errors import CellError
 from sheetfit.cells.grid.ranges import Argument, Cell
 from sheetfit.cells.options import OPTIONS
+from sheetfit.cells.options.specs import LiftSpec
 from sheetfit.formulas import CATALOG
 from sheetfit.formulas.catalog import ARGUMENT_HELP, Function, as_rows, evaluate
 from sheetfit.formulas.sample_sheet import TABLES, sample_range
 
-_REPORTS = {"budget": "the Ad spend ROI report", "periods": "the Forecast report"}
+_REPORTS = {"budget": "the Ad spend ROI report", "periods": "the Forecast report"} | dict.fromkeys(
+    LiftSpec.TYPED, "the Lift test report"
+)
 
 
 def reference_page() -> str:
@@ -96,7 +99,7 @@ def _takers(option: str) -> str:
     names = [name for name in sorted(CATALOG) if option in CATALOG[name].options]
     families = {
         f"those with {argument}": [n for n in CATALOG if argument in CATALOG[n].arguments]
-        for argument in ("known_x", "spend")
+        for argument in ("known_x", "outcome")
     }
     whole = {label: members for label, members in families.items() if set(members) <= set(names)}
     others = [name for name in names if not any(name in members for members in whole.values())]

@@ -5,8 +5,10 @@ from typing import Any
 from sheetfit.reports.ad_spend import AD_SPEND_KIND
 from sheetfit.reports.forecast import FORECAST_KIND
 from sheetfit.reports.kind import Kind
+from sheetfit.reports.lift import LIFT_KIND
 from sheetfit.reports.regression import FIT_LINE_KIND, REGRESSION_KIND
 
 REPORTS: dict[str, Kind[Any]] = {
-    kind.name: kind for kind in (FIT_LINE_KIND, REGRESSION_KIND, AD_SPEND_KIND, FORECAST_KIND)
+    kind.name: kind
+    for kind in (FIT_LINE_KIND, REGRESSION_KIND, AD_SPEND_KIND, FORECAST_KIND, LIFT_KIND)
 }

@@ -36,7 +36,7 @@ class Region:
     def without_thousands(self, typed: str) -> str:
         """Options whose amounts then read the same on any computer, as 25.000 would not."""
         mark = re.escape(self.thousands)
-        start = r"(?:^|(?:budget|target|value)\s*=)[^\w,;]*"
+        start = r"(?:^|(?:budget|target|value|spend)\s*=)[^\w,;]*"
         amount = rf"(?i)({start})([1-9]\d{{0,2}}(?:{mark}\d{{3}})+)(?!\d)"
         return re.sub(amount, lambda found: found[1] + found[2].replace(self.thousands, ""), typed)
 

@@ -265,3 +265,12 @@ def test_doctor_makes_a_call_and_uninstall_leaves_the_users_macros(spare_profile
         0,
         "my own",
     )
+
+
+def test_a_lift_test_may_skip_its_controls_and_its_end(office):
+    office.open()
+    office.fill("Sheet1.T1:W21", TABLES["T"])
+    test, _, dates, start, _, spend = example_arguments(CATALOG["LR_LIFT"])
+    office.enter_array("Sheet1.A1:B10", f"=LR_LIFT(U1:U21;;T1:T21;DATE(2026;4;27);;{spend})")
+    expected = evaluate("LR_LIFT", test, None, dates, start, None, spend)
+    assert office.read("Sheet1.A1:B10") == shown(expected)

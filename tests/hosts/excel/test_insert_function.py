@@ -13,6 +13,7 @@ from tests.support.excel_members import GERMANY
 # For each function that isn't tried on the sales table: its table, what is typed, ranges chosen.
 OWN_CASES = {
     "LR_FORECAST": ("N", "4", []),
+    "LR_LIFT": ("T", "2026-04-27", []),
     "LR_ROI": ("E", "", []),
     "LR_CONTRIBUTIONS": ("E", "", []),
     "LR_COST": ("E", "", []),
@@ -55,7 +56,7 @@ def test_each_function_is_entered_and_calculates(excel, name):
     assert f"1={name}(" in inserted(excel)
     assert not isinstance(excel.evaluate("ActiveCell.Value2"), VBAErrorValue)
     assert len(excel.messages()) == (
-        name in ("LR_FORECAST", "LR_BUDGET", "LR_ROLLING", "LR_BRIDGE")
+        name in ("LR_FORECAST", "LR_LIFT", "LR_BUDGET", "LR_ROLLING", "LR_BRIDGE")
     )
 
 

@@ -6,6 +6,7 @@ from pyopenvba.interpreter._values import EMPTY, VBAErrorValue, error
 from sheetfit.cells.table.finder import SAMPLE_ROWS
 from sheetfit.formulas import CATALOG
 from sheetfit.hosts.dialogue.dialogues import dialogue_for
+from sheetfit.reports.kinds import REPORTS
 from tests.support.data import SLOPE, digits14
 from tests.support.excel import CANCEL
 
@@ -64,7 +65,7 @@ def test_the_prompt_for_x_names_the_y_that_was_worked_out(excel):
     assert 'what explains "Rooms {0}Rooms' in excel.prompt_texts[0]
 
 
-@pytest.mark.parametrize("kind", ["Fit line", "Regression", "Ad spend ROI", "Forecast", *CATALOG])
+@pytest.mark.parametrize("kind", [*REPORTS, *CATALOG])
 def test_every_prompt_fits_excels_box_with_a_long_name(kind):
     assert max(len(q.text.format(y="N" * 32)) for q in dialogue_for(kind).questions) <= 255
 

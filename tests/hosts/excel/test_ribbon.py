@@ -351,6 +351,7 @@ def test_forecast_proposes_its_ranges_and_refreshes(excel, name, dates):
         "Regression",
         "AdSpendRoi",
         "Forecast",
+        "LiftTest",
         "Refresh",
         "Swap",
         "LR_SLOPE",

@@ -19,7 +19,7 @@ from sheetfit.core.time.calendar import EPOCH
 
 DATE_FORMAT = "yyyy-mm-dd"
 # Every other argument has a row for each row of the data.
-_UNALIGNED = ("new_x", "plan", "limits", "tests", "periods", "window", "budget")
+_UNALIGNED = ("new_x", "plan", "limits", "tests", "periods", "window", "budget", "start", "end")
 
 _USUAL_NAMES = {
     "known_y": "y",
@@ -27,6 +27,8 @@ _USUAL_NAMES = {
     "known_ys": "Y{}",
     "dates": "Date",
     "groups": "Group",
+    "test": "Test {}",
+    "control": "Control {}",
 }
 
 

@@ -59,6 +59,12 @@ def _parse_amount(text: str) -> float:
     return amount
 
 
+def _parse_change(text: str) -> float:
+    """An amount that may have a minus, before or after its currency."""
+    unsigned, minuses = re.subn(r"^(\D*?)[-−–]", r"\1", text.strip())
+    return -_parse_amount(unsigned) if minuses else _parse_amount(unsigned)
+
+
 def _parse_share(text: str, least_percent: float) -> float:
     """From `least_percent` up, a bare number is taken to have lost its percent sign."""
     share, is_percent = _parse_number(text, may_have_thousands=False)
@@ -212,10 +218,17 @@ OPTIONS = {
         "Whether a forecast may use a season that its history supports.", _words("auto", "none")
     ),
     "zeros": _choice(
-        "Whether zeros at the end of a history are periods to forecast, or real.",
+        "Whether zeros at the end of a history are periods still to come, or real.",
         _words("skip", "keep"),
     ),
     "periods": Option("a whole number", "How many periods to forecast.", _parse_whole),
+    "start": Option("a date such as 2026-03-02", "The date of a test's first row.", _parse_date),
+    "end": Option("a date such as 2026-04-06", "The date of a test's last row.", _parse_date),
+    "spend": Option(
+        "an amount such as 5000, or -5000",
+        "The extra spend over the whole of a test, negative for a pause.",
+        _parse_change,
+    ),
     "decimal": _choice(
         "The decimal mark of numbers that are stored as text.",
         {"auto": None} | _words("point", "comma"),

@@ -108,6 +108,19 @@ class ForecastSpec(Spec):
     periods: int | None = None
 
 
+@dataclass(frozen=True)
+class LiftSpec(Spec):
+    NAMES = ("level", "value", "blanks", "zeros", *_TEXT, "header", "totals")
+    # A formula has arguments for these, which a report takes as options.
+    TYPED = ("start", "end", "spend")
+
+    value: float | None = None
+    zeros: Literal["skip", "keep"] | None = None
+    start: str | None = None
+    end: str | None = None
+    spend: float | None = None
+
+
 def spec_from[Record](kind: type[Record], values: Mapping[str, Any]) -> Record:
     """Give each option to the field of its name, in the spec or in one of its parts."""
     given: dict[str, Any] = {}

@@ -90,11 +90,11 @@ def basic_module() -> bytes:
 def _wrapper(function: Function) -> str:
     def kind(argument: str) -> str:
         """Give the letter by which `bridge.calculate` knows how to read the argument."""
-        letter = "r" if argument in function.required else "n" if argument == "new_x" else "o"
+        letter = "r" if function.needs(argument) else "n" if argument == "new_x" else "o"
         return letter.upper() if argument in ("dates", "periods", "plan", "tests") else letter
 
-    name, arguments = function.name, function.arguments
-    kinds = "".join(map(kind, arguments))
+    name, arguments = function.name, function.basic_arguments
+    kinds = "".join(map(kind, function.arguments))
     packed = ", ".join(f"SheetFitPacked({argument})" for argument in arguments)
     return (
         f"\nPublic Function {name}({', '.join(f'Optional {a}' for a in arguments)})\n"

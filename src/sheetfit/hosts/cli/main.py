@@ -59,6 +59,10 @@ def _parser() -> argparse.ArgumentParser:
     _add_per_argument(forecast)
     _add_file_arguments(forecast, "level=80%%, zeros=skip")
 
+    _add_lift_arguments(
+        commands.add_parser("lift", help="measure what a test in some regions, or a pause, did")
+    )
+
     share = commands.add_parser("share", help="copy a workbook, with its LR_ formulas as values")
     share.add_argument("file", type=Path, metavar="FILE", help="an .xlsx or .xlsm workbook")
     share.add_argument("-o", "--output", type=Path, metavar="COPY", help="a name not yet in use")
@@ -120,6 +124,32 @@ def _add_roi_arguments(roi: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_lift_arguments(lift: argparse.ArgumentParser) -> None:
+    for flag, help in (
+        ("--test", "the columns of the regions that had the test"),
+        ("--control", "those of the regions left alone; without any, the baseline is a forecast"),
+    ):
+        lift.add_argument(
+            flag,
+            metavar="NAME",
+            nargs="+",
+            action="extend",
+            default=[],
+            required=flag == "--test",
+            help=help,
+        )
+    lift.add_argument("--dates", metavar="NAME", required=True, help="their dates")
+    lift.add_argument(
+        "--start",
+        metavar="DATE",
+        required=True,
+        help="of the test's first row, as 2026-03-02; a date after the data plans a test",
+    )
+    lift.add_argument("--end", metavar="DATE", help="of its last row; the file's last by default")
+    lift.add_argument("--spend", metavar="AMOUNT", help="the extra spend, negative for a pause")
+    _add_file_arguments(lift, "level=90%%, value=25")
+
+
 def _add_per_argument(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--per",
@@ -151,6 +181,10 @@ def _run(arguments: argparse.Namespace, progress: Progress) -> str:
         from sheetfit.hosts.cli.forecast_command import run_forecast
 
         return run_forecast(arguments, progress)
+    if arguments.command == "lift":
+        from sheetfit.hosts.cli.lift_command import run_lift
+
+        return run_lift(arguments, progress)
     from sheetfit.hosts.cli.upkeep_commands import run_upkeep
 
     progress.stage("Working")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from sheetfit.cells.options.specs import AdSpendSpec, ForecastSpec, RegressionSpec, Spec
+from sheetfit.cells.options.specs import AdSpendSpec, ForecastSpec, LiftSpec, RegressionSpec, Spec
 from sheetfit.formulas import CATALOG
 from sheetfit.hosts.dialogue import proposal
 from sheetfit.hosts.dialogue.proposal import Proposal, Scene
@@ -34,6 +34,8 @@ class Dialogue:
     usually_typed: str = ""
     # A bare number at the start of that answer stands for this option or argument.
     bare_number: str | None = None
+    # These arguments of a function are typed among its options.
+    typed_arguments: Sequence[str] = ()
 
     def next_question(self, role: str | None, is_export: bool) -> Question | None:
         """Give the question that follows an answer for `role`, or the first if that is None."""
@@ -109,6 +111,22 @@ _HISTORY = [
     Question("y", _Y_AHEAD, proposal.outcome),
     Question("dates", "Select the dates of {y}, with their header.", proposal.dates),
 ]
+_REGIONS = [
+    Question(
+        "y",
+        "Select the outcome, such as revenue, of the regions that had the test: a column for "
+        "each, with headers. Hold Ctrl for columns that don't touch.",
+        proposal.test_regions,
+    ),
+    _HISTORY[1],
+    Question(
+        "controls",
+        "Select the regions that were left alone: a column for each, with headers. Leave out any "
+        "total. Press Cancel if there are none.",
+        proposal.control_regions,
+        is_optional=True,
+    ),
+]
 
 _FIT_PROMPT = (
     "Press OK for an ordinary fit, or change these first.\n\n"
@@ -132,6 +150,13 @@ _PERIODS_PROMPT = (
     "level=80%, for a narrower range.\n"
     "season=none, to leave out any season."
 )
+_START_PROMPT = (
+    "What is the date of the test's first row? Type it as 2026-03-02.\n\n"
+    "After a comma you may add:\n"
+    "end=2026-04-06, the date of its last row. A test still to come needs this.\n"
+    "spend=5000, the extra spend in all, or spend=-5000 for a pause.\n"
+    "value=25, if the outcome counts orders worth 25 each."
+)
 
 _SUBJECTS: dict[type[Spec], Dialogue] = {
     RegressionSpec: Dialogue(_MODEL, _FIT_PROMPT, _FIT_OPTIONS),
@@ -142,6 +167,7 @@ _SUBJECTS: dict[type[Spec], Dialogue] = {
         "margin",
     ),
     ForecastSpec: Dialogue(_HISTORY, _PERIODS_PROMPT, "12", "periods"),
+    LiftSpec: Dialogue(_REGIONS, _START_PROMPT, "", "start"),
 }
 
 
@@ -165,6 +191,9 @@ _EACH_Y = "Select the outcomes that {y} explains, a column for each, with header
 _FUNCTIONS = {
     "LR_STEPS": Dialogue(_ONE_X),
     "LR_FORECAST": Dialogue(_named(_HISTORY, y="known_y"), _PERIODS_PROMPT, "12", "periods"),
+    "LR_LIFT": Dialogue(
+        _named(_REGIONS, y="test", controls="control"), _START_PROMPT, "", "start", LiftSpec.TYPED
+    ),
     "LR_ROI": Dialogue(_AD_SPEND),
     "LR_CONTRIBUTIONS": Dialogue(_AD_SPEND),
     "LR_BRIDGE": Dialogue(_AD_SPEND),

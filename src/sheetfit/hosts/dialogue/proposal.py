@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from sheetfit.cells.ad_spend.channels import SAYS_TOTAL
 from sheetfit.cells.grid.ranges import Place, is_blank, is_number
 from sheetfit.cells.text.kinds import is_label
 from sheetfit.core.terms.categories import are_identifiers
@@ -15,6 +16,7 @@ _OUTCOME = re.compile("revenue|sales|orders|conversions|leads|^close", re.IGNORE
 _NOT_SPEND = re.compile("goods|cogs|impression|click|profit|margin", re.IGNORECASE)
 _CONTROL = re.compile("(?i)price|promo(?!ted)|discount|holiday|event|competitor|temperature")
 _SPEND = re.compile("spen[dt]|cost|budget|_s$", re.IGNORECASE)
+_TESTED = re.compile(r"\b(test|treated|treatment)\b", re.IGNORECASE)
 
 
 class Proposal(NamedTuple):
@@ -114,6 +116,26 @@ def spend(scene: Scene) -> Proposal:
 def controls(scene: Scene) -> Proposal:
     lanes = [lane for lane in scene.free_lanes if _is_control(scene.layout, lane)]
     return Proposal(lanes, bool(scene.taken) and not scene.free_lanes)
+
+
+def test_regions(scene: Scene) -> Proposal:
+    """Propose the regions named as tested, or the one pointed at. Only the user knows which."""
+    amounts, names = _amounts(scene), scene.layout.table.names
+    named = [lane for lane in amounts if _TESTED.search(names[lane])]
+    lanes = named or _under_cursor(scene, amounts) or amounts[:1]
+    return Proposal(lanes, is_certain=len(amounts) == 1)
+
+
+def control_regions(scene: Scene) -> Proposal:
+    """Propose the amounts that are left, but for totals, spend and the like."""
+    layout, names = scene.layout, scene.layout.table.names
+    lanes = [
+        lane
+        for lane in scene.free(_amounts(scene))
+        if not (_is_control(layout, lane) or _SPEND.search(names[lane]))
+        and not SAYS_TOTAL.search(names[lane])
+    ]
+    return Proposal(lanes)
 
 
 def groups(scene: Scene) -> Proposal:

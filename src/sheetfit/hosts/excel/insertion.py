@@ -9,13 +9,14 @@ from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.layouts import new_strips
 from sheetfit.cells.grid.ranges import Area, Place, Range, area_address, is_number
 from sheetfit.cells.options import OPTIONS
-from sheetfit.cells.options.option_text import read_options
+from sheetfit.cells.options.option_text import options_text, read_options
+from sheetfit.cells.options.specs import spec_from, values_in
 from sheetfit.cells.table.rows import Spill
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.errors import FitError
 from sheetfit.core.text import quoted
 from sheetfit.formulas import CATALOG
-from sheetfit.formulas.catalog import EVERY_NUMBER, Function, as_rows, calculated
+from sheetfit.formulas.catalog import EVERY_NUMBER, SHARE, Function, as_rows, calculated
 from sheetfit.hosts.dialogue.dialogues import Dialogue, dialogue_for
 from sheetfit.hosts.excel.picks import ask_again, unpack_picks, unpack_region
 from sheetfit.hosts.excel.ribbon import ASK
@@ -80,6 +81,8 @@ def _constants(function: Function, dialogue: Dialogue, typed: str) -> dict[str, 
     constants: dict[str, object] = {}
     if argument is None:
         rest = [typed.strip()]
+    elif dialogue.typed_arguments:
+        return _lifted_from_options(function, dialogue, typed)
     elif number or argument in function.required:
         # A window is a count of rows, as periods are.
         option = OPTIONS.get(argument, OPTIONS["periods"])
@@ -92,6 +95,21 @@ def _constants(function: Function, dialogue: Dialogue, typed: str) -> dict[str, 
     if any(rest):
         read_options(rest[0], function.spec, function.options, function.name)
         constants["options"] = rest[0]
+    return constants
+
+
+def _lifted_from_options(function: Function, dialogue: Dialogue, typed: str) -> dict[str, object]:
+    """The arguments that were typed as options, and any options that are left."""
+    names = dialogue.typed_arguments
+    allowed = (*function.options, *names)
+    spec = read_options(dialogue.options_in(typed), function.spec, allowed, function.name)
+    values = values_in(spec)
+    constants = {name: values.pop(name) for name in names if name in values}
+    for name in names:
+        if function.needs(name) and name not in constants:
+            raise RefusalError(VALUE, f"The {name} is missing; type {OPTIONS[name].values}.")
+    if values:
+        constants["options"] = options_text(spec_from(function.spec, values))
     return constants
 
 
@@ -139,7 +157,9 @@ def _formats(
         parts += [((n, 1, 1, 1), tuple(row), units.get(str(row[0]))) for n, row in enumerate(rows)]
     for extent, cells, argument in parts:
         numbers = [abs(cell) for cell in cells if is_number(cell) and cell]
-        if argument and numbers:
+        if argument == SHARE:
+            yield extent, "0.0%"
+        elif argument and numbers:
             yield extent, _format(argument, ranges[argument], median(numbers))
 
 

@@ -55,6 +55,16 @@
                       tag="report|Forecast|?|ask" onAction="SheetFitButton"/>
             </menu>
           </splitButton>
+          <splitButton id="SheetFitLiftTestSplit" size="large" keytip="T">
+            <button id="SheetFitLiftTestButton" label="Lift test"
+                    imageMso="ChartTypeColumnInsertGallery" tag="report|Lift test|?" onAction="SheetFitButton"
+                    screentip="Lift test"
+                    supertip="Select a cell in a table with dates and a column for each region. Adds a sheet with what a test or a pause did, or with the smallest lift that a planned test could detect."/>
+            <menu id="SheetFitLiftTestMenu">
+              <button id="SheetFitLiftTestOptionsButton" label="Choose cells and options..."
+                      tag="report|Lift test|?|ask" onAction="SheetFitButton"/>
+            </menu>
+          </splitButton>
           <button id="SheetFitRefreshButton" label="Refresh" size="large" keytip="R"
                   imageMso="Refresh" tag="refresh" onAction="SheetFitButton"
                   screentip="Refresh"

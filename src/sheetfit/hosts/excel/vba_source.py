@@ -2,6 +2,7 @@
 
 import re
 from importlib.resources import files
+from itertools import takewhile
 
 from sheetfit.cells.table.finder import SAMPLE_ROWS
 from sheetfit.formulas import CATALOG
@@ -39,11 +40,13 @@ def _filled(source: str) -> str:
 
 def _wrapper(function: Function) -> str:
     name = function.name
+    # After one optional argument, VBA allows no required one.
+    needed = len(list(takewhile(function.needs, function.arguments)))
     parameters = ", ".join(
-        f"{'' if argument in function.required else 'Optional '}{argument} As Variant"
-        for argument in function.arguments
+        f"{'' if place < needed else 'Optional '}{argument} As Variant"
+        for place, argument in enumerate(function.basic_arguments)
     )
-    packed = ", ".join(f"Packed({argument})" for argument in function.arguments)
+    packed = ", ".join(f"Packed({argument})" for argument in function.basic_arguments)
     return (
         f"\nPublic Function {name}({parameters}) As Variant\n"
         f"Attribute {name}.VB_Description = {_help(function.description)}\n"

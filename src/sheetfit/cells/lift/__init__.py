@@ -1,0 +1,1 @@
+"""The arguments of a lift test: its regions, and its span of time."""
