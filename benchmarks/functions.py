@@ -61,6 +61,9 @@ _SERIES = _two_sizes(
     (156, 7),
     (3650, 1),
 )
+_REGIONS = _two_sizes(
+    "104 weeks × 10; 1,095 days × 200", samples.lift_cells, (104, 7, 10, 6), (1095, 1, 200, 28)
+)
 _EXPORT = _two_sizes("3,000 rows; 500,000", samples.export_cells, (3000,), (500_000,))
 _FIGURES = ("SLOPE", "INTERCEPT", "EQUATION", "R2", "ADJR2", "SSR", "MSE", "RMSE", "MAE")
 
@@ -81,6 +84,7 @@ _CASES: list[tuple[str, str, Inputs, Contender | None]] = [
     ("LR_BY", "", _GROUPS, tables.by_group),
     ("LR_EACH", "", _STOCKS, tables.each),
     ("LR_FORECAST", "", _SERIES, tables.forecast),
+    ("LR_LIFT", "", _REGIONS, None),
     ("LR_PIVOT", "", _EXPORT, tables.pivot),
     ("LR_AUDIT", "", _GAPS, None),
     ("LR_STEPS", "", _ONE_X, None),

@@ -51,6 +51,14 @@ def series(length: int, days_apart: int) -> tuple[Any, Any]:
     return level + random.normal(0, 15, length), days
 
 
+def lift_cells(length: int, days_apart: int, regions: int, tested: int) -> list[Any]:
+    """LR_LIFT's arguments, for a test in the first region over the last `tested` rows."""
+    shared, days = series(length, days_apart)
+    sales = np.outer(shared, random.uniform(1, 5, regions))
+    sales *= random.normal(1, 0.03, sales.shape)
+    return [*as_cells(sales[:, 0], sales[:, 1:], days), float(days[-tested])]
+
+
 def as_cells(*values: Any) -> list[Any]:
     return [array.astype(float).reshape(len(array), -1).tolist() for array in values]
 
