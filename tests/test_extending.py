@@ -116,7 +116,7 @@ excel.app.answer_dialogs("root=x")
 excel.press("Options")
 seen["prediction"] = excel.figures()["Predicted Sales"], excel.figures()["Ads"]
 excel.evaluate('Worksheets("Sheet1").Activate')
-excel.press("Report4")
+excel.press("Report5")
 excel.press("Refresh")
 seen["sheets"], seen["reference"] = excel.sheet_names(), reference_page()
 print(json.dumps(seen))

@@ -54,6 +54,14 @@ def test_insert_function_turns_what_is_typed_into_arguments(excel):
     assert excel.range("K5").vba_get("NumberFormat") == "0.0%"
 
 
+@pytest.mark.parametrize("control", ["G:H", "K:L"])
+def test_whole_columns_give_what_their_filled_cells_give(excel, control):
+    call = f'LR_LIFT(Range("F:F"), Range("{control}"), Range("E:E"), Range("E18"))'
+    test, others, dates = (sample_range(*letters, 21) for letters in ("UU", "VW", "TT"))
+    expected = evaluate("LR_LIFT", test, others if control == "G:H" else None, dates, START)
+    assert excel.evaluate(call)[1][1] == pytest.approx(expected[1][1])
+
+
 def test_the_wrapper_uses_no_reserved_word_and_lets_control_be_skipped():
     source = vba_modules()["SheetFitFunctions"]
     assert "LR_LIFT(test As Variant, Optional control As Variant, Optional dates" in source
