@@ -8,7 +8,7 @@ from sheetfit.reports.render.xlsx.page import HEADING, INPUT_FILL, Page
 from sheetfit.reports.render.xlsx.record import Source
 from workbook.formulas import Calculation, Given, calculation, text, write_spill
 from workbook.sheets import DATE, DataSheet, add_report_sheet
-from workbook.simulation import Rows, advertiser
+from workbook.simulation import Rows, advertiser, regions
 from workbook.table_sheet import add_table_sheet
 
 ORIGIN = "Simulated data: two years of an imaginary shop's ads, by day, and its revenue, by week."
@@ -17,6 +17,9 @@ _DOLLARS = "$#,##0"
 _WEEKS, _EXPORT = advertiser()
 WEEKS = DataSheet("Weeks", ORIGIN, _WEEKS, (DATE, _DOLLARS, "0"))
 EXPORT = DataSheet("Export", ORIGIN, _EXPORT, (DATE, "General", "General", "$#,##0.00"))
+REGIONS = DataSheet(
+    "Regions", "Simulated data: a regional test.", regions(), (DATE, *[_DOLLARS] * 4)
+)
 _LIMITS: Rows = [["Channel", "Least", "Most"], ["Search", 0, 7000], ["TV", 4000, 20_000]]
 _LAST_QUARTER = f"{OPTIONS}, from=2026-10-05, to=2026-12-28"
 _TESTS: Rows = [["Channel", "ROAS", "Lower", "Upper"], ["Search", 3.4, 2.8, 4.0]]
@@ -41,6 +44,7 @@ def add_roi_sheets(book: Any) -> None:
     heading, money = page.style(align="right", **HEADING), page.style(num_format=_DOLLARS)
     write_spill(page, (0, 3), formula, sums, lambda down, _: money if down else heading)
     EXPORT.add_to(book)
+    REGIONS.add_to(book)
 
 
 def _calculations(data: list[Given], known: list[Given]) -> list[Calculation]:
@@ -77,7 +81,15 @@ def _calculations(data: list[Given], known: list[Given]) -> list[Calculation]:
         ),
         ("Where did each week's revenue come from?", "LR_CONTRIBUTIONS", known),
     ]
-    return [calculation(question, name, *data, *rest) for question, name, rest in questions]
+    *answers, by_week = (calculation(asked, name, *data, *rest) for asked, name, rest in questions)
+    lift = calculation(
+        "What did 18,000 of extra ads in the North bring?",
+        "LR_LIFT",
+        *map(REGIONS.columns, ("B", "CE", "A")),
+        *map(text, ("2026-03-02", "2026-04-06")),
+        Given("18000", 18_000),
+    )
+    return [*answers, lift, by_week]
 
 
 def _add_inputs(book: Any) -> None:

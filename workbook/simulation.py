@@ -88,3 +88,14 @@ def advertiser() -> tuple[Rows, Rows]:
             revenue += most * carried[name] / (carried[name] + halfway)
         weeks.append([monday, round(revenue + draw.noise(2_200)), promotion])
     return weeks, [export[0], *sorted(export[1:])]
+
+
+def regions() -> Rows:
+    """Weekly revenue by region. North got 3,000 of extra ads a week for the last six weeks."""
+    draw, rows = Draws(11), []
+    for week in range(58):
+        demand = 1 + 0.1 * math.sin(2 * math.pi * week / 52) + draw.noise(0.04)
+        revenue = [size * (demand + draw.noise(0.015)) for size in (42e3, 35e3, 28e3, 31e3)]
+        revenue[0] += 3.4 * 3_000 * (week >= 52)
+        rows.append([45_719 + 7 * week, *map(round, revenue)])
+    return [["Week", "North", "South", "East", "West"], *rows]

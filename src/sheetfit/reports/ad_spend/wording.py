@@ -8,13 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from sheetfit.analyses.ad_spend.result import AdSpend
-from sheetfit.cells.grid.strips import Strip
-from sheetfit.cells.text.currency_names import currency_format
 from sheetfit.core.arrays import Mask
 from sheetfit.core.text import counted, listed
 from sheetfit.core.time.calendar import date_in_words
 from sheetfit.reports.document import Figure
-from sheetfit.reports.quantities import Quantity, decimals_for, short, short_names
+from sheetfit.reports.figures import amount, multiple, quantity_of
+from sheetfit.reports.quantities import Quantity, short_names
 
 # Things that ads are bought to bring. A header that ends in one of them names a count.
 _COUNTED = re.compile(
@@ -124,14 +123,14 @@ class Wording:
             return ads.data.describe(int(ads.sources[row]))
         return date_in_words(ads.dates.days[ads.sources[row]], ads.history.days)
 
-    def spent(self, amount: float, digits: int = 3) -> Figure:
-        return _amount(self.money, amount, digits)
+    def spent(self, value: float, digits: int = 3) -> Figure:
+        return amount(self.money, value, digits)
 
-    def brought(self, amount: float, digits: int = 3) -> Figure:
-        return _amount(self.outcome, amount, digits)
+    def brought(self, value: float, digits: int = 3) -> Figure:
+        return amount(self.outcome, value, digits)
 
-    def of_outcome(self, amount: float, digits: int = 2) -> str:
-        size = self.brought(amount, digits).text
+    def of_outcome(self, value: float, digits: int = 2) -> str:
+        size = self.brought(value, digits).text
         return f"{size} {self._noun}s" if self._noun else f"{size} of {self.outcome.name}"
 
     def ratios(self, index: int) -> list[float]:
@@ -144,13 +143,7 @@ class Wording:
         """The outcome for each unit of spend, as a multiple or, for a count, as its cost."""
         if math.isnan(per_spend) or (self.is_count and per_spend <= 0):
             return Figure(math.nan, text="n/a")
-        if self.is_count:
-            return self.spent(1 / per_spend)
-        decimals = (
-            1 if abs(per_spend) >= 1 else min(decimals_for(per_spend) - 1, 2) if per_spend else 0
-        )
-        digits = f"#,##0.{'0' * decimals}".rstrip(".")
-        return Figure(per_spend, f'{digits}"×"', f"{per_spend:,.{decimals}f}×")
+        return self.spent(1 / per_spend) if self.is_count else multiple(per_spend)
 
     def ratio_range(self, lower: float, upper: float) -> str:
         if math.isnan(upper):
@@ -172,8 +165,8 @@ class Wording:
     def _as_given(self) -> tuple[Quantity, Quantity]:
         data = self.fit.ads.data
         first = self.fit.ads.columns[0]
-        spend = _quantity(data.predictors[first].name, data.rows.strips[first])
-        return _quantity(data.y_name, data.y_strip), spend
+        spend = quantity_of(data.predictors[first].name, data.rows.strips[first])
+        return quantity_of(data.y_name, data.y_strip), spend
 
     @cached_property
     def _noun(self) -> str:
@@ -186,14 +179,3 @@ def share(value: float, sign: str = "") -> Figure:
     is_signed = bool(sign) and abs(value) >= 0.005
     text = f"{value:+.0%}" if is_signed else f"{abs(value):.0%}"
     return Figure(value, "+0%;-0%;0%" if is_signed else "0%;0%", text)
-
-
-def _quantity(name: str, strip: Strip) -> Quantity:
-    own = Quantity(short(name), strip.number_format)
-    return (
-        own if own.has_currency else Quantity(own.name, currency_format(name) or own.number_format)
-    )
-
-
-def _amount(quantity: Quantity, amount: float, digits: int) -> Figure:
-    return Figure(amount, *quantity.compact(amount, digits))

@@ -1,6 +1,7 @@
 """The title of the Lift test report, and the reasons under it."""
 
-from sheetfit.reports.lift.wording import Wording, likely, ratio
+from sheetfit.reports.figures import multiple
+from sheetfit.reports.lift.wording import Wording, likely
 
 # These are the shares of planted lifts of 10% that benchmarks/lift.py finds on its held-out panels.
 FOUND_WITH_CONTROLS, FOUND_BY_FORECAST = 0.55, 0.38
@@ -48,7 +49,7 @@ def _result(words: Wording) -> str:
             f"the {event} ran {size} {side} its baseline though spend was {spend}, so look for "
             "another cause"
         )
-    roas = f"a ROAS of {ratio(lift.roas().estimate).text} ({likely(lift.roas(), ratio)})"
+    roas = f"a ROAS of {multiple(lift.roas().estimate).text} ({likely(lift.roas(), multiple)})"
     if lift.is_pause:
         return f"the pause brought a clear fall: the ads that were stopped had {roas}"
     return f"the extra spend brought a clear lift, with {roas}"

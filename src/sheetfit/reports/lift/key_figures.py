@@ -3,7 +3,8 @@
 from sheetfit.core.lift.placebos import POWER
 from sheetfit.core.text import percent
 from sheetfit.reports.document import Figure, KeyFigure, KeyFigures
-from sheetfit.reports.lift.wording import Wording, likely, ratio
+from sheetfit.reports.figures import multiple
+from sheetfit.reports.lift.wording import Wording, likely
 
 
 def key_figures(words: Wording) -> KeyFigures:
@@ -21,7 +22,9 @@ def _measured(words: Wording) -> list[KeyFigure]:
     else:
         spent = f"{words.money(abs(lift.spend)).text} {'saved' if lift.is_pause else 'spent'}"
         roas = lift.roas()
-        figures.append(KeyFigure(f"ROAS on {spent}", ratio(roas.estimate), likely(roas, ratio)))
+        figures.append(
+            KeyFigure(f"ROAS on {spent}", multiple(roas.estimate), likely(roas, multiple))
+        )
     return [*figures, _detectable(words, words.size(lift.detectable))]
 
 
@@ -32,7 +35,7 @@ def _planned(words: Wording) -> list[KeyFigure]:
         baseline = f"of a baseline of about {words.amount(lift.baseline, 2).text}"
         figures.append(KeyFigure("As a share", words.size(lift.detectable), baseline))
     if lift.spend is not None:
-        needed = ratio(lift.detectable * abs(lift.per_spend))
+        needed = multiple(lift.detectable * abs(lift.per_spend))
         spent = f"on {words.money(abs(lift.spend)).text} of spend"
         figures.append(KeyFigure("Smallest detectable ROAS", needed, spent))
     return [*figures, _length(words)]

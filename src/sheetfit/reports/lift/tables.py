@@ -4,7 +4,8 @@ import math
 
 from sheetfit.core.time.calendar import date_text
 from sheetfit.reports.document import Figure, Row, Table
-from sheetfit.reports.lift.wording import Wording, share
+from sheetfit.reports.figures import percentage
+from sheetfit.reports.lift.wording import Wording
 from sheetfit.reports.quantities import decimals_for, plain_format
 
 # LR_ROI reads a test's bounds at this level, whatever the level of this report.
@@ -23,7 +24,7 @@ def spans_table(words: Wording) -> Table:
     rows = []
     for label, actual, expected in spans:
         amounts = (actual, expected, actual - expected)
-        part = share(actual / expected - 1 if expected > 0 else math.nan)
+        part = percentage(actual / expected - 1 if expected > 0 else math.nan)
         rows.append(Row([label, *map(words.amount, amounts), part]))
     return Table(Row(["", "Actual", "Baseline", "Difference", "As a share"]), rows)
 
