@@ -136,7 +136,7 @@ def _test_rows(tests: Any) -> Any:
     if isinstance(tests, Mapping):
         tests = [[channel, *found] for channel, found in tests.items()]
     if hasattr(tests, "columns"):
-        return tests.reset_index() if tests.shape[1] in (3, 5) else tests
+        return tests.reset_index() if tests.shape[1] in (3, 5) or tests.index.name else tests
     if tests is None or len(tests) == 0:
         return None
     width = max(map(len, tests))

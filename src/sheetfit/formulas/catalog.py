@@ -33,7 +33,7 @@ ARGUMENT_HELP = {
     "controls": "Other things that move the outcome, such as price: columns of numbers or words.",
     "budget": "The total for one period, such as a week; or current, best (with the option margin) "
     "or least (with the option target).",
-    "tests": "What experiments found: rows of channel, ROAS, lower, upper, and any from and to.",
+    "tests": "What experiments found: rows of channel, ROAS, lower, upper, and any from, to, kind.",
     "limits": "Rows of a channel's name, its least and its most spend for one period.",
     "plan": "A row of spend for each period to come. With headers, it may have controls too.",
     "channels": "The export's column of channel names.",

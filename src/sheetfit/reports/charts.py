@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from sheetfit.core.arrays import Floats, Indexes
+from sheetfit.core.time.calendar import YEAR
 from sheetfit.reports.quantities import GENERAL, Quantity, without_decimals
 
 MAX_POINTS = 5000
@@ -91,7 +92,9 @@ def time_axis(points: int, days: float | None, ticks: int = 5) -> Axis:
         return Axis("dates", "", code, step=math.ceil(step / 400), step_unit="years")
     if step > 28 or days > 25 * points:
         count = next(months for months in (1, 2, 3, 4, 6) if 34 * months >= step)
-        return Axis("dates", "", "mmm yyyy", step=count, step_unit="months")
+        # A label stands where its month's step falls, which in weeks or days is not the 1st.
+        code = "mmm yyyy" if days > 25 * points or days > YEAR else "d mmm"
+        return Axis("dates", "", code, step=count, step_unit="months")
     count = math.ceil(step) if step < 5 else 7 * math.ceil(step / 7)
     return Axis("dates", "", "d mmm", step=count, step_unit="days")
 

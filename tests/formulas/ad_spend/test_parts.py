@@ -101,6 +101,25 @@ def test_spans_that_cant_be_compared_are_refused(shop):
     assert "history runs from 2025-01-06" in shop.call("LR_ROI", "from=2030-01-01").reason
     assert "swap" in shop.call("LR_ROI", between(9, 3)).reason
     shop.outcome[45] = [None]
-    assert "for 1 week" in shop.call("LR_BRIDGE").reason
+    assert "week of 2025-11-10 lacks" in shop.call("LR_BRIDGE").reason
     shop.dates = None
     assert "date of each row" in shop.call("LR_ROI", "to=2026-01-01").reason
+
+
+def test_a_month_of_daily_rows_is_compared_with_the_calendar_month_before():
+    random, days = np.random.default_rng(0), 45292 + np.arange(121.0)
+    spend = random.uniform(0, 100, 121)
+    revenue = 1000 + 2 * spend + random.normal(0, 5, 121)
+    cells = column("Revenue", *revenue), column("Ads", *spend), column("Day", *days)
+    options = "from=2024-03-01, to=2024-03-31, against=previous"
+    total = by_name(evaluate("LR_BRIDGE", *cells, None, options))["Total"]
+    assert total["Before"] == pytest.approx(revenue[31:60].sum())
+
+
+def test_words_are_measured_from_the_commonest(shop):
+    shop.controls = column("Event", *("fair" if week else "none" for week in PROMOTED))
+    assert np.count_nonzero([row[2] for row in shop.call("LR_CONTRIBUTIONS")[1:]]) == PROMOTED.sum()
+
+
+def test_a_plan_with_a_control_far_from_any_seen_is_refused(shop):
+    assert "far outside" in shop.scenario([["Search", "TV", "Price"], [50.0, 100.0, 200.0]]).reason

@@ -42,7 +42,10 @@ class Advice:
         # Where demand drives half of the channels, it has probably touched the others too.
         is_mostly_demand = np.isin(fit.evidence.statuses[:-1], FOLLOWS_DEMAND).mean() >= 0.5
         return bool(
-            self.predicts_poorly or is_mostly_demand or fit.model.credits_nearly_all or fit.doubts
+            self.predicts_poorly
+            or is_mostly_demand
+            or fit.appraisal.credits_nearly_all
+            or fit.doubts
         )
 
     @property
@@ -68,15 +71,15 @@ class Advice:
         return profit_curve(self.fit, self.limits)
 
     @cached_property
-    def bridge(self) -> Bridge | None:
+    def bridge(self) -> Bridge | RefusalError:
         """Channels that can't be measured count as baseline. A short history has no last year."""
         fit, is_unmeasured = self.fit, ~np.array(self.fit.evidence.is_measured)
-        with suppress(RefusalError):
-            return bridge(fit, fit.spec.against, is_unmeasured)
         try:
-            return bridge(fit, "previous", is_unmeasured)
-        except RefusalError:
-            return None
+            return bridge(fit, fit.spec.against, is_unmeasured)
+        except RefusalError as refusal:
+            with suppress(RefusalError):
+                return bridge(fit, "previous", is_unmeasured)
+            return refusal
 
 
 @quiet_arithmetic()

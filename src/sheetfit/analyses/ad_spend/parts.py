@@ -13,10 +13,9 @@ from sheetfit.cells.errors import NUM, RefusalError
 from sheetfit.core.ad_spend.decomposition import Decomposition
 from sheetfit.core.ad_spend.model import AdSpendModel
 from sheetfit.core.arrays import Floats, Mask
-from sheetfit.core.text import counted
 from sheetfit.core.time.calendar import MONTH, YEAR, as_dates, as_days
 
-# Daily rows skip holidays, so two spans of them may differ in length by this share.
+# Daily rows skip holidays, so two spans may differ by this much in the share that has rows.
 _UNEVEN = 0.05
 
 
@@ -39,8 +38,11 @@ class Bridge:
 
 def part_names(fit: AdSpend, in_baseline: Mask | None = None) -> list[str]:
     controls = [predictor.name for predictor in fit.ads.controls.predictors]
+    # Such a channel's part may be far too large, and these tables have no verdict to say so.
     channels = [
-        n for c, n in enumerate(fit.ads.channels) if in_baseline is None or not in_baseline[c]
+        f"{name} (may be demand)" if fit.evidence.statuses[c] == "tracks demand" else name
+        for c, name in enumerate(fit.ads.channels)
+        if in_baseline is None or not in_baseline[c]
     ]
     return ["Baseline", "Season", *controls, *channels, "Unexplained"]
 
@@ -82,9 +84,7 @@ def span_after(fit: AdSpend) -> Mask:
 def _span_before(fit: AdSpend, after: Mask, against: str) -> Mask:
     ads, history, periods = fit.ads, fit.ads.history, np.arange(len(after))
     first, last = periods[after][[0, -1]]
-    lags = np.full(2, last - first + 1)
-    if against == "year":
-        lags = _year_in_periods(fit, period_days(ads)[[first, last]])
+    lags = _lags(fit, period_days(ads)[[first, last]], int(last - first) + 1, against)
     if first < lags[0]:
         remedy = "against=previous" if against == "year" and 2 * first > last else ""
         raise RefusalError(
@@ -97,28 +97,39 @@ def _span_before(fit: AdSpend, after: Mask, against: str) -> Mask:
     is_spanned = is_before | ((periods >= first) & (periods <= last))
     before = is_before & history.is_recorded
     is_missing = np.isnan(history.outcome) & (history.is_recorded | (history.unit != "day"))
-    is_uneven = abs(before.sum() - after.sum()) > max(_UNEVEN * after.sum(), 1)
-    if (gaps := int((is_spanned & is_missing).sum())) or is_uneven:
-        lacking = counted(gaps or abs(int(before.sum() - after.sum())), history.unit)
-        raise RefusalError(
-            NUM,
-            f"The two spans lack the outcome or a control for {lacking}, so their sums can't be "
-            "compared; fill that in, or choose other dates with from and to.",
-        )
-    return before
+    if not (is_spanned & is_missing).any():
+        is_missing = ~history.is_recorded
+        then, now = before.sum() / is_before.sum(), after.sum() / (last - first + 1)
+        if abs(then - now) <= max(_UNEVEN, 2 / is_before.sum()):
+            return before
+    known = periods[history.is_recorded]
+    gap = periods[is_spanned & is_missing][0]
+    near = known[known <= gap][-1]
+    where = f"{'of' if near == gap else 'after'} {day_text(ads, period_days(ads)[near])}"
+    raise RefusalError(
+        NUM,
+        f"The {history.unit} {where} lacks an outcome or a control, so the two spans can't be "
+        "compared; fill that in, or choose other dates.",
+    )
 
 
-def _year_in_periods(fit: AdSpend, days: Floats) -> Floats:
-    """How many periods lie between each of these dates and the same one a year earlier."""
+def _lags(fit: AdSpend, ends: Floats, length: int, against: str) -> Floats:
+    """How many periods before a span's first and last period those of the earlier span lie."""
     history = fit.ads.history
+    if history.unit == "day":
+        # The day after the last is moved, so that a month's end stays one.
+        months = as_dates(ends + np.array([0, 1])).astype("datetime64[M]")
+        is_whole_months = (as_days(months) == ends + np.array([0, 1])).all()
+        if against == "year" or is_whole_months:
+            shift = 12 * MONTH if against == "year" else months[1] - months[0]
+            return as_days(months) - as_days(months - shift)
+    if against == "previous":
+        return np.full(2, length)
     if history.days is None:
         raise RefusalError(
             NUM, 'Numbered periods have no year; add "against=previous".', remedy="against=previous"
         )
-    if history.unit != "day":
-        return np.full(len(days), round(YEAR / history.days))
-    months = as_dates(days).astype("datetime64[M]")
-    return as_days(months) - as_days(months - 12 * MONTH)
+    return np.full(2, round(YEAR / history.days))
 
 
 def _decomposition(fit: AdSpend, model: AdSpendModel) -> Decomposition:

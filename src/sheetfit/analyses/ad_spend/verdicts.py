@@ -97,7 +97,7 @@ def verdict(fit: AdSpend, index: int) -> str:
         text = _doubt(fit, index)
     else:
         text = _effect(fit, index)
-    if not is_total and status in ("clear", "negligible"):
+    if not is_total and status in ("clear", "negligible", "weak test"):
         text += _test_note(fit, index)
     if is_total and 0 < evidence.measured_spend[index] < evidence.spend[index] * (1 - 1e-9):
         text += " Its ROAS leaves out spend that never varies."
@@ -121,6 +121,8 @@ def require_separate_effects(fit: AdSpend) -> None:
 
 def _test_note(fit: AdSpend, channel: int) -> str:
     checks = [check for check in fit.appraisal.checks if check.experiment.channel == channel]
+    if any(check.experiment.is_disputed for check in checks):
+        return " Its tests disagree with one another, which widens its range."
     if odd := next((check for check in checks if check.disagrees), None):
         own = compact(odd.historical_return * fit.value, 2)
         return f" It rests on a test, with which the history's ROAS of {own} disagrees."
@@ -195,7 +197,7 @@ def _effect(fit: AdSpend, index: int) -> str:
         return "Clear effect, but much of it comes after these dates, so its ROAS here is too low."
     if loses:
         return "Clear effect, but it loses money."
-    if fit.model.credits_nearly_all:
+    if fit.appraisal.credits_nearly_all:
         return "Clear effect, but take its ROAS as an upper limit: ads get nearly all the credit."
     if margin is None:
         is_rough = upper > 4 * lower

@@ -40,6 +40,7 @@ def read_controls(controls: Cells, data: Frame, rows: Indexes, options: TableRea
         read_predictor(strip, predictor.name, every_row, options, data.passed_over)
         for strip, predictor in zip(strips, named, strict=True)
     ]
+    columns = list(map(_commonest_first, columns))
     usable = data.used & np.isin(np.arange(len(data.y)), rows)
     numeric = {s: c for s, c in zip(strips, columns, strict=True) if c.categories is None}
     if options.words is None:
@@ -57,6 +58,17 @@ def read_controls(controls: Cells, data: Frame, rows: Indexes, options: TableRea
     sample = Sample(data.y[usable], values[usable], None, "", predictors)
     design = make_design(sample, TermSettings())
     return Controls(predictors, design, design.matrix(values))
+
+
+def _commonest_first(column: Numbers) -> Numbers:
+    """The other categories' effects are measured from the first, so it should be the usual case."""
+    if column.categories is None or column.blanks.any() or np.isnan(column.values).all():
+        return column
+    is_known = ~np.isnan(column.values)
+    codes = np.nan_to_num(column.values).astype(int)
+    order = (-np.bincount(codes[is_known], minlength=len(column.categories))).argsort(kind="stable")
+    values = np.where(is_known, order.argsort()[codes], np.nan)
+    return column._replace(values=values, categories=tuple(column.categories[c] for c in order))
 
 
 def control_values(column: Numbers, options: TableReading) -> Floats:

@@ -22,6 +22,9 @@ from sheetfit.core.arrays import Floats, Mask
 from sheetfit.core.names import find_name, name_key
 from sheetfit.core.text import counted, quoted
 
+# A control is far outside what was seen once it passes that by this multiple of its size.
+_FAR = 2
+
 
 @dataclass(frozen=True, eq=False)
 class Plan:
@@ -52,7 +55,21 @@ def read_plan(plan: Cells, ads: AdSpendData, options: TableReading) -> Plan:
         if strip := found.get(count + column):
             values[:, column] = control_values(read_like(predictor, strip, start, stop), options)
             is_unknown[controls.design.spans[column]] = False
+            if predictor.categories is None:
+                seen = ads.history.controls[:, controls.design.spans[column]]
+                _require_near(values[:, column], seen, strip, start)
     return Plan(Rows(spend, header, strips, guide), controls.design.matrix(values), is_unknown)
+
+
+def _require_near(planned: Floats, seen: Floats, strip: Strip, start: int) -> None:
+    low, high = np.nanmin(seen), np.nanmax(seen)
+    is_far = abs(planned - planned.clip(low, high)) > _FAR * max(high - low, abs(high), abs(low))
+    if high > low and is_far.any():
+        raise RefusalError(
+            NUM,
+            f"The plan's control at {strip.describe(start + int(is_far.argmax()))} is far outside "
+            f"the {low:.4g} to {high:.4g} that the history has seen, so its effect is unknown.",
+        )
 
 
 def _require_next_periods(planned: Dates, ads: AdSpendData) -> None:

@@ -110,11 +110,12 @@ class ForecastSpec(Spec):
 
 @dataclass(frozen=True)
 class LiftSpec(Spec):
-    NAMES = ("level", "value", "blanks", "zeros", *_TEXT, "header", "totals")
+    NAMES = ("level", "value", "margin", "blanks", "zeros", *_TEXT, "header", "totals")
     # A formula has arguments for these, which a report takes as options.
     TYPED = ("start", "end", "spend")
 
     value: float | None = None
+    margin: float | None = None
     zeros: Literal["skip", "keep"] | None = None
     start: str | None = None
     end: str | None = None

@@ -5,16 +5,17 @@ History alone can't say which of them is right, so a claim must hold in all of t
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
+from sheetfit.core.ad_spend.baseline import Baseline
 from sheetfit.core.ad_spend.demand import shared_movement, tracks_outcome
 from sheetfit.core.ad_spend.estimation import Estimate, as_model, settled, with_channels_fitted
 from sheetfit.core.ad_spend.experiments import Check, checked_against
 from sheetfit.core.ad_spend.history import History
 from sheetfit.core.ad_spend.model import AdSpendModel
 from sheetfit.core.ad_spend.priors import priors_for, varying_channels
-from sheetfit.core.ad_spend.response import parameters_of
 from sheetfit.core.ad_spend.selection import concave_estimate, fits_with_any_s_curves
 from sheetfit.core.arrays import Floats, Mask, quiet_arithmetic
 from sheetfit.core.distributions import critical_t
@@ -33,6 +34,13 @@ class Appraisal:
     checks: list[Check]
     # The channels whose size comes from experiments alone.
     rests_on_test: Mask
+
+    @cached_property
+    def credits_nearly_all(self) -> bool:
+        """Whether ads get almost the whole outcome, which suggests that they get too much."""
+        baseline, returns = self.model.split_of_fit()
+        credited = returns[:, ~self.tracks[:-1]].sum()
+        return bool(credited > 0.9 * (returns.sum() + baseline.sum()) > 0)
 
     def bounds(
         self, measure: Callable[[AdSpendModel], tuple[Floats, Floats]], level: float
@@ -73,9 +81,8 @@ def appraise(history: History, is_linear: bool) -> Appraisal:
     if shared is not None:
         fits.append(as_model(_controlled(joint, shared)))
     if followers.any():
-        others = _without_followers(joint, followers)
-        fits.append(as_model(others))
-        model = as_model(_with_followers_last(others, joint, followers & ~is_tested))
+        fits.append(as_model(_without_followers(joint, followers)))
+        model = _with_followers_last(fits[-1], followers & ~is_tested)
     # A sum swings less than its parts, so alone it would often be doubted.
     untested = spend[:, varies & ~is_tested].sum(axis=1)
     total_tracks = is_doubted and tracks_outcome(history, columns, untested)
@@ -101,13 +108,27 @@ def _without_followers(joint: Estimate, followers: Mask) -> Estimate:
     )
 
 
-def _with_followers_last(others: Estimate, joint: Estimate, followers: Mask) -> Estimate:
-    """Fit the followers to what the other channels leave.
+def _with_followers_last(model: AdSpendModel, followers: Mask) -> AdSpendModel:
+    """Fit the followers to what the baseline and the other channels leave.
 
-    Fitted together, a follower takes their credit, as the demand that they raise raises its spend.
+    Fitted together, a follower takes their credit, as all that raises demand raises its spend.
+    Only the estimates change, since intervals come from the other fits.
     """
-    priors = priors_for(others.history, joint.priors.channels, others.priors.form)
-    pinned = replace(priors, is_free=priors.is_free & parameters_of(followers))
-    start = others.response.mixed(priors.start, followers)
-    fitted = with_channels_fitted(replace(others, priors=pinned, response=start))
-    return replace(fitted, priors=priors)
+    history, rows = model.history, model.history.fitted_rows
+    left = np.full(len(history.outcome), np.nan)
+    left[rows] = model.residuals
+    rest = replace(history, outcome=left, controls=history.controls[:, :0], experiments=())
+    priors = priors_for(history, followers, model.form)
+    level = Baseline(len(left), history.days)
+    own = with_channels_fitted(Estimate(rest, priors, priors.start, level, model.noise)).response
+    response = model.response.mixed(own, followers)
+    gained = (response.returns(history.spend) - model.response.returns(history.spend))[rows].sum(
+        axis=1
+    )
+    # The baseline's first column is its level, which gives up what the followers gain.
+    coefficients = model.baseline_coefficients.copy()
+    coefficients[0] -= gained.mean()
+    residuals = model.residuals - (gained - gained.mean())
+    return replace(
+        model, response=response, baseline_coefficients=coefficients, residuals=residuals
+    )

@@ -11,12 +11,16 @@ from sheetfit.core.time.calendar import YEAR, Calendar
 
 
 class Experiment(NamedTuple):
-    """What a test found that a channel brought, for each unit of its spend in some rows."""
+    """What a test found that a channel brought in some rows, for each unit of the spend tested."""
 
     channel: int
     rows: Mask
     estimate: float
     error: float
+    # The share of those rows' spend that would have run anyway, if only the extra was tested.
+    untested_share: float = 0.0
+    # Whether other tests of the channel found something else.
+    is_disputed: bool = False
 
 
 @dataclass(frozen=True, eq=False)

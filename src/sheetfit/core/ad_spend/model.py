@@ -1,7 +1,6 @@
 """A fitted model of ad spend, and what it says of each channel."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -60,12 +59,6 @@ class AdSpendModel:
         rows = self.history.fitted_rows
         returns = self.response.returns(self.history.spend)[rows]
         return self.history.outcome[rows] - self.residuals - returns.sum(axis=1), returns
-
-    @cached_property
-    def credits_nearly_all(self) -> bool:
-        """Whether ads get almost the whole outcome, which suggests that they get too much."""
-        baseline, returns = self.split_of_fit()
-        return bool(returns.sum() > 0.9 * (returns.sum() + baseline.sum()) > 0)
 
     def extra_returns(self, rows: Mask) -> Floats:
         """The derivative of each channel's total return as all of its spend is scaled up."""

@@ -9,6 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
+from sheetfit.core.ad_spend.experiments import measured_gradient, measured_return
 from sheetfit.core.ad_spend.history import Experiment, History
 from sheetfit.core.ad_spend.noise import Noise
 from sheetfit.core.ad_spend.priors import Priors
@@ -99,19 +100,12 @@ class Measurement:
     experiment: Experiment
 
     def residuals(self, trial: Trial) -> Floats:
-        channel, _, estimate, error = self.experiment
-        returns = trial.response.returns(trial.history.spend)[:, channel]
-        return np.array([(self._weights(trial.history) @ returns - estimate) / error])
+        found = measured_return(trial.history, trial.response, self.experiment)
+        return np.array([(found - self.experiment.estimate) / self.experiment.error])
 
     def gradient(self, trial: Trial) -> Floats:
-        history, (channel, _, _, error) = trial.history, self.experiment
-        gradients = trial.response.gradients_of_sums(history.spend, self._weights(history))
-        return gradients[None, trial.is_free, channel] / error
-
-    def _weights(self, history: History) -> Floats:
-        channel, rows, _, _ = self.experiment
-        weights: Floats = rows / history.spend[rows, channel].sum()
-        return weights
+        gradient = measured_gradient(trial.history, trial.response, self.experiment)
+        return gradient[None, trial.is_free] / self.experiment.error
 
 
 def evidence_terms(history: History, priors: Priors) -> list[ObjectiveTerm]:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from sheetfit.analyses.ad_spend.advice import Advice
 from sheetfit.analyses.ad_spend.budget import Allocation
 from sheetfit.analyses.ad_spend.costs import Cost, costs
-from sheetfit.analyses.ad_spend.parts import Step
+from sheetfit.analyses.ad_spend.parts import Bridge, Step
 from sheetfit.analyses.ad_spend.verdicts import ChannelReturn, channel_returns
 from sheetfit.analyses.forecast import Outlook
 from sheetfit.analyses.regression.advice import advice
@@ -75,7 +75,9 @@ def ad_spend_json(advice: Advice, recommendation: str) -> dict[str, object]:
         "best_budget": curve and curve.best and float(curve.best.split.sum()),
         "flat_budgets": curve and curve.flat,
         "costs": list(map(_record, costs(advice.fit))),
-        "bridge": advice.bridge and list(map(_record, advice.bridge.steps)),
+        "bridge": list(map(_record, advice.bridge.steps))
+        if isinstance(advice.bridge, Bridge)
+        else None,
         "holdout": advice.holdout and asdict(advice.holdout),
     }
 

@@ -100,7 +100,11 @@ def _add_roi_arguments(roi: argparse.ArgumentParser) -> None:
     )
     for flag, form, help in (
         ("--limit", "NAME=LEAST:MOST", "a channel's spend for one period; either may be empty"),
-        ("--test", "NAME=ROAS:LOWER:UPPER[:FROM:TO]", "what an experiment found for a channel"),
+        (
+            "--test",
+            "NAME=ROAS:LOWER:UPPER[:FROM:TO[:KIND]]",
+            "what an experiment found for a channel",
+        ),
     ):
         roi.add_argument(flag, metavar=form, action="append", default=[], help=help)
     _add_per_argument(roi)

@@ -40,7 +40,9 @@ def run_roi(arguments: argparse.Namespace, progress: Progress) -> str:
         )
     progress.stage("Fitting")
     limits = _rows(arguments.limit, "--limit", "NAME=LEAST:MOST", (2,))
-    tests = _rows(arguments.test, "--test", "NAME=ROAS:LOWER:UPPER, and any :FROM:TO", (3, 5))
+    tests = _rows(
+        arguments.test, "--test", "NAME=ROAS:LOWER:UPPER, and any :FROM:TO:KIND", (3, 5, 6)
+    )
     given = options.prepared({"limits": limits, "tests": tests})
     fit = analyse_ad_spend(
         rows.outcome, spend.cells, rows.dates, rows.controls, spec, given["tests"]

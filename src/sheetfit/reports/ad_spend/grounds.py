@@ -69,6 +69,8 @@ def _surprises(advice: Advice, words: Wording) -> Iterator[str]:
         why = "more spend there should now do better than that"
         if set(weak) & set(budget.overspent) or not fit.spec.margin:
             why = "the budget would do worse in any other channel with room for it"
+            if budget.extra_spend > 0:
+                why = "the target needs it" if fit.spec.target else "the budget must go somewhere"
         yield f"More goes to {words.channels(weak)} despite a poor return so far, as {why}."
 
 
@@ -76,8 +78,8 @@ def _smaller_budget(advice: Advice, words: Wording) -> Iterator[str]:
     if (cut := advice.better_cut) and cut.profit:
         amount, profit = (words.spent(v, 2).text for v in (-cut.extra_spend, cut.profit.estimate))
         yield (
-            f"A smaller budget would probably earn more: spending {amount} less {words.per_period} "
-            f"would add about {profit} of profit in all."
+            f"A smaller budget would probably earn more: a first cut of {amount} "
+            f"{words.per_period} would bring the gain in profit to about {profit}."
         )
 
 
@@ -99,7 +101,9 @@ def _unmeasured(advice: Advice, words: Wording) -> Iterator[str]:
 
 def _tests(advice: Advice, words: Wording) -> Iterator[str]:
     appraisal = advice.fit.appraisal
-    if resting := np.flatnonzero(appraisal.rests_on_test).tolist():
+    if resting := np.flatnonzero(
+        appraisal.rests_on_test & advice.fit.evidence.is_measured
+    ).tolist():
         is_disputed = {c.experiment.channel for c in appraisal.checks if c.disagrees} == {*resting}
         dispute = ", and not on the history, which disagrees" if is_disputed else ""
         yield f"The figures for {words.channels(resting)} rest on a test{dispute}."
@@ -108,7 +112,7 @@ def _tests(advice: Advice, words: Wording) -> Iterator[str]:
 def _doubts(advice: Advice) -> Iterator[str]:
     if not any(advice.fit.evidence.is_measured):
         return
-    if advice.fit.model.credits_nearly_all:
+    if advice.fit.appraisal.credits_nearly_all:
         yield "The returns may be too high, as the model gives ads nearly all the credit."
     if advice.predicts_poorly:
         unit = advice.fit.ads.history.unit

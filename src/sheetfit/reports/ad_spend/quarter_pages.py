@@ -7,12 +7,13 @@ import numpy as np
 from sheetfit.analyses.ad_spend.advice import Advice
 from sheetfit.analyses.ad_spend.parts import Bridge, Step, span_after
 from sheetfit.analyses.ad_spend.verdicts import TOTAL, edge_effect
+from sheetfit.cells.errors import RefusalError
 from sheetfit.core.arrays import Floats
 from sheetfit.core.text import percent
 from sheetfit.reports.ad_spend.charts import GREY, amount_axis
 from sheetfit.reports.ad_spend.wording import Wording
 from sheetfit.reports.charts import BLUE, GREEN, RED, Axis, Chart, Layer, Look, Variable
-from sheetfit.reports.document import Block, Charts, Figure, NewPage, Row, Table
+from sheetfit.reports.document import Block, Charts, Figure, NewPage, Row, Table, sentences
 from sheetfit.reports.quantities import short
 
 _MOST_STEPS = 12
@@ -21,7 +22,8 @@ _NEGLIGIBLE = 1e-6
 
 
 def quarter_pages(advice: Advice, words: Wording) -> Iterator[Block]:
-    fit, bridge = advice.fit, advice.bridge
+    fit, found = advice.fit, advice.bridge
+    bridge = found if isinstance(found, Bridge) else None
     is_chosen = bool(fit.spec.from_ or fit.spec.to)
     if not is_chosen and (fit.ads.dates is None or span_after(fit).all()):
         return
@@ -32,6 +34,8 @@ def quarter_pages(advice: Advice, words: Wording) -> Iterator[Block]:
         if then:
             yield _returns_chart(words, now, then)
         yield _returns_table(words, now, then)
+    if isinstance(found, RefusalError):
+        yield sentences([f"There is no comparison with an earlier span. {found.reason}"])
     if bridge:
         change = bridge.steps[-1].change
         size = f"{'rose' if change >= 0 else 'fell'} by {words.brought(abs(change)).text}"

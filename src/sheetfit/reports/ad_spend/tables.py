@@ -103,7 +103,7 @@ def _standing(words: Wording, index: int) -> Figure:
         return Figure("Loses money", tone="bad")
     if fit.evidence.statuses[index] == "negligible":
         return Figure("Little or no effect", tone="bad")
-    if fit.model.credits_nearly_all:
+    if fit.appraisal.credits_nearly_all:
         return Figure("May be overstated", tone="muted")
     if fit.spec.margin is None:
         return Figure("Clear effect", tone="good")
@@ -138,10 +138,14 @@ def tests_table(words: Wording) -> Table:
     appraisal, rows = words.fit.appraisal, []
     for experiment, historical, disagrees in appraisal.checks:
         remark = "They agree, and both count."
-        if disagrees:
+        if experiment.is_disputed:
+            remark = "Its tests disagree with one another, so each counts for less."
+        elif disagrees:
             remark = "They disagree, so only the test counts."
         elif appraisal.rests_on_test[experiment.channel]:
             remark = "The history can't be trusted here, so only the test counts."
+        if experiment.untested_share:
+            remark = f"This tested extra spend, so both figures are for that. {remark}"
         ratios = map(words.ratio, (experiment.estimate, historical))
         rows.append(Row([words.names[experiment.channel], *ratios], remark))
     return Table(Row([f"{words.ratio_name} in tests", "Test", "History alone"], ""), rows)

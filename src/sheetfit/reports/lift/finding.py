@@ -51,8 +51,21 @@ def _result(words: Wording) -> str:
         )
     roas = f"a ROAS of {multiple(lift.roas().estimate).text} ({likely(lift.roas(), multiple)})"
     if lift.is_pause:
-        return f"the pause brought a clear fall: the ads that were stopped had {roas}"
-    return f"the extra spend brought a clear lift, with {roas}"
+        return (
+            f"the pause brought a clear fall: the ads that were stopped had {roas}{_payback(words)}"
+        )
+    return f"the extra spend brought a clear lift, with {roas}{_payback(words)}"
+
+
+def _payback(words: Wording) -> str:
+    """Without a margin, only a ROAS below 1 is known to lose money."""
+    roas, margin = words.lift.roas(), words.lift.spec.margin
+    is_money = bool(margin or words.lift.spec.value or words.outcome.has_currency)
+    if roas.upper * (margin or 1.0) < 1:
+        return ", which loses money" if is_money else ", which loses money if the outcome is money"
+    if margin is None:
+        return ""
+    return ", which pays" if roas.lower * margin > 1 else ", which may or may not pay"
 
 
 def reasons(words: Wording) -> str:

@@ -44,9 +44,11 @@ def row_for_roi(words: Wording) -> Table:
     ]
     advice = (
         "To let this result correct the return on ad spend, paste the row above into the tests of "
-        "LR_ROI, and type the channel's name. Its range is at 95%, as LR_ROI expects."
+        "LR_ROI, and type the channel's name. Its range is at 95%, as LR_ROI expects. Its kind is "
+        "all if it tested the whole of the channel's spend there, and extra if only a part."
     )
     if not trial.has_controls:
         advice += f" Do so only if nothing but the {words.event} changed at that time."
-    heading = Row(["Channel", "ROAS", "Lower", "Upper", "From", "To"])
-    return Table(heading, [Row(["(its name)", *figures, *dates])], footer=[advice])
+    kind = "all" if words.lift.is_pause else "extra"
+    heading = Row(["Channel", "ROAS", "Lower", "Upper", "From", "To", "Kind"])
+    return Table(heading, [Row(["(its name)", *figures, *dates, kind])], footer=[advice])
