@@ -14,7 +14,7 @@ from sheetfit.core.arrays import Floats
 from sheetfit.formulas.catalog import as_rows, evaluate
 
 # The model's settings were chosen on seeds below this.
-FIRST_SEED = 10_000
+FIRST_SEED = 20_000
 Contender = Callable[[Advertiser], Floats]
 
 

@@ -26,7 +26,7 @@ _MOST_DIGITS = 50
 _ROWS_FOR_RICHER_FORM = 8
 _LATE_PEAK_GAIN, _S_CURVE_GAIN = 6.0, 6.5
 # S-curves that gain this much are not taken, but the intervals allow for them.
-_PLAUSIBLE_GAIN = 2.0
+_PLAUSIBLE_GAIN = 3.5
 # In standard errors.
 _SURE_TOE = 3.0
 
