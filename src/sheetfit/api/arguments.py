@@ -20,7 +20,7 @@ from sheetfit.core.text import listed, quoted
 def read_keywords[AnySpec: Spec](
     keywords: Mapping[str, object], kind: type[AnySpec], extras: Sequence[str], user: str
 ) -> AnySpec:
-    return read_pairs(as_pairs(keywords), kind, (*kind.NAMES, *extras), user)
+    return read_pairs(as_pairs(keywords), kind, (*kind.NAMES, *kind.FOR_ONE_FIT, *extras), user)
 
 
 def as_pairs(keywords: Mapping[str, object]) -> list[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """The one list of worksheet functions, from which wrappers, help and the reference are made."""
 
 import inspect
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -17,6 +18,9 @@ from sheetfit.core.errors import FitError
 from sheetfit.core.text import quoted
 
 type Result = Value | Spill
+
+# Excel takes no more for a function or an argument.
+MAX_HELP_LENGTH = 255
 
 ARGUMENT_HELP = {
     "known_y": "The outcome, such as sales: one column or row, with or without its header.",
@@ -94,9 +98,12 @@ class Function:
         return argument in self.required and argument not in self.may_be_empty
 
     def argument_help(self, argument: str) -> str:
-        choices = f" Takes {', '.join(self.options)}." if argument == "options" else ""
         text = ARGUMENT_HELP.get(f"{argument} in {self.name}") or ARGUMENT_HELP[argument]
-        return text + choices if argument in self.required else f"Optional. {text}{choices}"
+        text = text if argument in self.required else f"Optional. {text}"
+        if argument != "options":
+            return text
+        listing = f"{text} Takes {', '.join(self.options)}."
+        return textwrap.shorten(listing, MAX_HELP_LENGTH, placeholder=" and more.")
 
 
 CATALOG: dict[str, Function] = {}
@@ -126,7 +133,7 @@ def worksheet_function[Body: Callable[..., Result]](
             arguments,
             arguments[:required],
             spec,
-            spec.NAMES + extra_options,
+            spec.NAMES + extra_options + (spec.FOR_ONE_FIT if job is not Job.MANY_FITS else ()),
             example,
             units or {},
             body,

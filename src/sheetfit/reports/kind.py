@@ -26,7 +26,10 @@ class Kind[AnySpec: Spec]:
 
     def read_options(self, text: Argument, user: str = "") -> AnySpec:
         return read_options(
-            text, self.spec, self.spec.NAMES + self.extra_options, user or self.name
+            text,
+            self.spec,
+            self.spec.NAMES + self.spec.FOR_ONE_FIT + self.extra_options,
+            user or self.name,
         )
 
     @quiet_arithmetic()

@@ -53,7 +53,7 @@ def test_what_was_chosen_for_the_user_is_said(run):
     assert "Took the later column, Price, as y" in run("fit", [("Size", "Price"), *pairs])
     rows = [("MLS #", "Size", "Price"), *((n**2, *pair) for n, pair in enumerate(pairs))]
     output = run("fit", [*rows, (999, 1400, "")], "--y", "Price")
-    assert "they may be IDs: MLS #" in output
+    assert "Columns not used: MLS #" in output
     assert "--predict" in output
 
 

@@ -1,10 +1,12 @@
 import statistics
 
+import numpy as np
 import pytest
 from pyopenvba.apps.excel import Application, Range, Worksheet
 from pyopenvba.apps.excel._windows import Window
 from pyopenvba.interpreter._values import NOTHING, error
 
+from benchmarks.series import months, trend
 from sheetfit.hosts.excel import buttons
 from tests.support.data import HOUSES, PRICE, SLOPE, SQFT, digits14
 from tests.support.excel import CANCEL
@@ -459,4 +461,16 @@ def test_ad_spend_roi_takes_limits_and_tests_and_refreshes_with_them(excel):
         page = excel.evaluate('Range("B1:D40").Value2')
         assert next(row[2] for row in page if row[0] == "Search") == 11
         assert status(excel).startswith("Up to date")
+        assert excel.press("Refresh") == []
+
+
+def test_fit_line_takes_the_table_s_dates_and_keeps_them_on_refresh(excel):
+    random = np.random.default_rng(1)
+    rows = np.column_stack([months(14), trend(random, 14), trend(random, 14)])
+    excel.fill("E1", [["Month", "Rate", "Sales"], *random.permutation(rows).tolist()])
+    excel.range("E2:E15").vba_set("NumberFormat", "mmm-yy")
+    excel.select("G2")
+    excel.press("FitLine")
+    for _ in range(2):
+        assert "only moves together" in excel.evaluate('Range("B2").Value')
         assert excel.press("Refresh") == []

@@ -3,10 +3,11 @@
 import numpy as np
 
 from sheetfit.analyses.regression.result import Regression
+from sheetfit.cells.regression.roles import row_name
 from sheetfit.core.regression.checks import MIN_FREEDOM, MIN_ROWS, SHARED_TREND
 from sheetfit.core.regression.checks.finding import Finding
 from sheetfit.core.terms.choice import MAX_DEGREE
-from sheetfit.core.text import quoted
+from sheetfit.core.text import quoted, shortened
 
 _ADVICE = {
     "few rows": "{rows} rows are too few to check this; it takes at least {needed}.",
@@ -60,6 +61,10 @@ _ADVICE = {
     "holds": "{y} and {x} both drift down the rows, but the link between them holds.",
     "wanders": "{y} and {x} both drift, so their link may be a coincidence; fit their changes from "
     "row to row instead. For a beta, fit percentage returns in place of prices.",
+    "together": "{y} and {x} only move together over time: their link doesn't stay clear both in "
+    "their changes and beside a trend. Don't quote its slope; fit their changes from row to row.",
+    "survives": "{y} and {x} both move with time, but their link stays clear in their changes and "
+    "beside a trend.",
     "time": "{y} and {x} both trend, and time alone explains most of their link; add the date as "
     "an x, or fit their changes from row to row.",
 }
@@ -76,13 +81,18 @@ def advice(fit: Regression, finding: Finding) -> str:
         last_x=quoted(data.predictors[last].name),
         last_name=data.option_name(last),
         term=quoted(model.design.labels[aside]),
-        row="" if finding.row is None else data.describe_used(finding.row),
+        row="" if finding.row is None else _row(fit, finding.row),
         curve=f"degree={finding.degree}" if finding.degree <= MAX_DEGREE else "the option log",
         or_log=", or try log=y" if can_log else "",
         errors=model.settings.errors,
         rows=model.observations,
         needed=max(MIN_ROWS, model.solution.rank + MIN_FREEDOM),
     )
+
+
+def _row(fit: Regression, row: int) -> str:
+    address = fit.data.describe_used(row)
+    return f"{address} ({shortened(row_name(fit.data, row))})" if fit.data.names else address
 
 
 def redundancy_note(term: str) -> str:

@@ -12,6 +12,7 @@ from sheetfit.core.regression.comparison import Rival, rank_rivals
 from sheetfit.core.text import counted
 
 _CURVES = {2: "Quadratic", 3: "Cubic"}
+_IN_TIME = "Scored on later rows, not by leaving one out. To look ahead, use LR_FORECAST."
 
 
 class Comparison(NamedTuple):
@@ -29,12 +30,22 @@ def compare(fit: Regression) -> list[Comparison]:
     named: dict[Rival, tuple[str, RegressionSpec]] = {}
     for name, rival, spec in _candidates(fit):
         named.setdefault(rival, (name, spec))
-    scores, unjudged = rank_rivals(fit.sample, fit.model, named)
+    scores, unjudged, is_in_time = ranking = rank_rivals(fit.sample, fit.model, named)
+    turns_on_one_row = ranking.turns_on_one_row
     if not scores:
         raise RefusalError(DIV0, "There are too few rows to leave one out; add more rows.")
     rows = []
     for score in scores:
         (name, spec), notes = named[score.rival], []
+        if is_in_time:
+            notes.append(_IN_TIME)
+        if score.handicap > 1:
+            notes.append("A curve must halve the error to win.")
+        if turns_on_one_row:
+            notes.append(
+                "One row decides the ranking; the mean absolute error is "
+                f"{score.mean_absolute_error:.4g}."
+            )
         if score.is_simpler_tie(scores[0]):
             notes.append("Nearly as good as the best, and simpler.")
         if score.rival.logs_y:

@@ -12,9 +12,10 @@ from sheetfit.cells.errors import DIV0, NUM, RefusalError
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options.specs import RegressionSpec, TableReading
 from sheetfit.cells.regression.reader import read_regression
+from sheetfit.cells.regression.roles import with_roles
 from sheetfit.cells.table.frame import Frame
 from sheetfit.core.arrays import Floats
-from sheetfit.core.regression.checks import run_checks
+from sheetfit.core.regression.checks import SHARED_TREND, run_checks
 from sheetfit.core.regression.checks.finding import Finding
 from sheetfit.core.regression.effects import Effect, find_effects
 from sheetfit.core.regression.model import LinearModel
@@ -62,6 +63,12 @@ class Regression:
     @cached_property
     def effects(self) -> list[Effect]:
         return find_effects(self.model, self.residuals, self.spec.level)
+
+    @property
+    def coincidental(self) -> tuple[int, ...]:
+        """The columns of x that only move together with y over time."""
+        found = self.findings[SHARED_TREND]
+        return found.columns if found.verdict == "Problem" else ()
 
     @property
     def margins(self) -> Floats:
@@ -127,17 +134,24 @@ class Regression:
 
 
 def analyse_regression(
-    known_y: Cells, known_x: Cells, spec: RegressionSpec, weights: Cells = None
+    known_y: Cells, known_x: Cells, spec: RegressionSpec, weights: Cells = None, dates: Cells = None
 ) -> Regression:
-    cells = {"known_y": known_y, "known_x": known_x, "weights": weights}
+    """`dates` are those of the table, where the host knows them."""
+    cells = {"known_y": known_y, "known_x": known_x, "weights": weights, "dates": dates}
     data, model = recall(_fitted, spec.reading, spec.settings, **cells)
     return Regression(data, spec, model)
 
 
 def _fitted(
-    reading: TableReading, settings: Settings, known_y: Cells, known_x: Cells, weights: Cells
+    reading: TableReading,
+    settings: Settings,
+    known_y: Cells,
+    known_x: Cells,
+    weights: Cells,
+    dates: Cells,
 ) -> tuple[tuple[Frame, LinearModel], int]:
     data = read_regression(known_y, known_x, reading, settings, weights)
+    data = with_roles(data, known_x, dates, reading)
     model = fit_frame(data, settings)
     return (data, model), data.byte_count + _BYTES_PER_PAIR * len(model.slopes) ** 2
 

@@ -28,7 +28,7 @@ _COLUMNS = ("channel", "roas", "lower", "upper", "from", "to", "kind")
 _WIDTH = 2 * 1.959964
 # A regional test of extra spend hardly shows in the national spend, so it counts as a small rise.
 _MOST_UNTESTED = 0.9
-# With no kind given, a test is of extra spend if the spend around it was under this share of its own.
+# With no kind given, a test is of extra spend if that around it is under this share of its own.
 _PLAINLY_RAISED = 0.75
 
 

@@ -144,6 +144,14 @@ OPTIONS = {
     "weights": Option(
         "the name of an x column", "Takes this column as the weights instead.", _parse_names
     ),
+    "time": Option(
+        "the name of an x column",
+        "Takes this column as the rows' order in time, for the checks, LR_COMPARE and Newey-West.",
+        _parse_names,
+    ),
+    "labels": Option(
+        "the name of an x column", "Takes this column as the rows' names, for advice.", _parse_names
+    ),
     "method": _choice("Least squares, or gradient descent.", _words(*ESTIMATORS)),
     "rate": Option(
         "a number above 0",

@@ -27,6 +27,8 @@ class TableReading:
     omit: str | None = None
     categories: str | None = None
     weights: str | None = None
+    time: str | None = None
+    labels: str | None = None
     decimal: Literal["point", "comma"] | None = None
     dates: str | None = None
     header: bool | None = None
@@ -57,6 +59,8 @@ class TableReading:
 class Spec:
     # The options that every function of the subject takes.
     NAMES: ClassVar[tuple[str, ...]] = ()
+    # Those that only its functions for many fits at once don't.
+    FOR_ONE_FIT: ClassVar[tuple[str, ...]] = ()
 
     reading: TableReading = TableReading()
     level: float = 0.95
@@ -68,6 +72,8 @@ class RegressionSpec(Spec):
         *("intercept", "degree", *TRANSFORMS, "omit", "categories", "weights"),
         *("method", "rate", "steps", "errors", "lags", *_CELLS),
     )
+
+    FOR_ONE_FIT = ("time", "labels")
 
     settings: Settings = field(default_factory=Settings)
     term: str | None = None

@@ -1,5 +1,6 @@
 """Finding the table in a whole sheet or file, where nobody has selected y and x."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import compress, count, dropwhile
@@ -13,6 +14,12 @@ from sheetfit.cells.text.kinds import is_label, is_value, looks_like_date, name_
 
 # The header and the kinds of column are judged from this many rows.
 SAMPLE_ROWS = 500
+# Fewer values might be 1, 2, 3 by design, as doses are.
+_FEWEST_COUNTED = 8
+_IDENTIFIER = re.compile(
+    r"(?i:(?:^|[\W_])(?:id|uuid|postcode|sku)|^zip(?: ?code)?|\w.* (?:#|no\.?)|^#|^row ?(?:number|names?))$"
+    r"|^[A-Z]ID$|[a-z]I[Dd]$"
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +32,8 @@ class Table:
     names: tuple[str, ...]
     numeric: tuple[int, ...]
     text_dates: frozenset[int]
+    # These numeric columns count the rows, from 0 or 1.
+    row_counts: frozenset[int]
 
     @property
     def top(self) -> int:
@@ -34,9 +43,11 @@ class Table:
         """The columns to fit when none are named, with any dates first, where x belongs.
 
         While two others remain, an unheaded column is taken for row numbers, and dates for labels.
+        Identifiers are never among them, but a count of the rows may be the only x.
         """
-        headed = [index for index in self.numeric if self.names[index]]
-        columns = headed if len(headed) >= 2 else list(self.numeric)
+        numeric = [index for index in self.numeric if not _IDENTIFIER.search(self.names[index])]
+        headed = [i for i in numeric if self.names[i] and i not in self.row_counts]
+        columns = headed if len(headed) >= 2 else numeric
         dated = [index for index in columns if index in dates or index in self.text_dates]
         undated = [index for index in columns if index not in dated]
         return undated if len(undated) >= 2 else dated + undated
@@ -62,7 +73,15 @@ def find_table(columns: Sequence[Sequence[Cell]], told_header: bool | None = Non
         if 2 * sum(map(looks_like_date, columns[index][first_row:]))
         > sum(map(_is_value, columns[index][first_row:]))
     )
-    return Table(header, first_row, names, numeric, text_dates)
+    row_counts = frozenset(index for index in numeric if _counts_rows(columns[index][first_row:]))
+    return Table(header, first_row, names, numeric, text_dates, row_counts)
+
+
+def _counts_rows(cells: Sequence[Cell]) -> bool:
+    texts = [name_of(cell) for cell in cells if _is_value(cell)]
+    return len(texts) >= _FEWEST_COUNTED and any(
+        texts == list(map(str, range(first, first + len(texts)))) for first in (0, 1)
+    )
 
 
 def _is_value(cell: Cell) -> bool:

@@ -53,6 +53,9 @@ class Frame(NamedTuple):
     totals: tuple[int, ...] = ()
     # These are the totals and the notes, whose cells may hold anything.
     passed_over: Sequence[int] = ()
+    # A regression's rows may have these: when each was, and what it is called.
+    times: Floats | None = None
+    names: Strip | None = None
 
     @property
     def y(self) -> Floats:
@@ -98,7 +101,7 @@ class Frame(NamedTuple):
 
     @property
     def every_row(self) -> Sample:
-        return Sample(self.y, self.rows.x, self.weights, self.y_name, self.predictors)
+        return Sample(self.y, self.rows.x, self.weights, self.y_name, self.predictors, self.times)
 
     def in_time(self, settings: TermSettings) -> Frame:
         """The frame after the transforms that look back, less the rows that they leave a gap in."""

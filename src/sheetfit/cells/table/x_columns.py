@@ -51,6 +51,12 @@ def choose_x(strips: Sequence[Strip], header: int | None, options: TableReading)
     selected = name_predictors(*header_names(strips, header))
     weights = None if options.weights is None else find_predictor(options.weights, selected)
     taken = {weights, *named_columns(options.omit, selected)}
+    if options.labels:
+        taken.add(find_predictor(options.labels, selected))
+    if options.time:
+        time = find_predictor(options.time, selected)
+        # Time stays a term where there is no other.
+        taken |= {time} if set(range(len(selected))) - taken - {time} else set()
     fitted = [column for column in range(len(selected)) if column not in taken]
     if selected and not fitted:
         raise RefusalError(VALUE, "The options leave no x column to fit; select another as well.")

@@ -31,7 +31,7 @@ def fit_sample(sample: Sample, settings: Settings, design: Design | None = None)
         if solution is not model.solution:
             model = replace(model, solution=solution)
         if (covariance := COVARIANCES[settings.errors]) and model.residual_sd > 0:
-            residuals = Residuals(sample, model.design, solution)
+            residuals = Residuals(sample, model.design, solution).in_time
             model = replace(model, sandwich=make_sandwich(residuals, covariance, settings))
         if math.inf in map(abs, model.coefficients.tolist() + model.standard_errors.tolist()):
             raise FitError("The result is too large for a spreadsheet; change the units of y or x.")

@@ -1,11 +1,11 @@
 """A fit, row by row. Use it where numpy's warnings are off: what doesn't exist is NaN."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from sheetfit.core.arrays import Floats, Mask, lengths
+from sheetfit.core.arrays import Floats, lengths
 from sheetfit.core.deadline import check_deadline
 from sheetfit.core.least_squares.solution import Solution
 from sheetfit.core.terms.design import Design
@@ -46,6 +46,12 @@ class Residuals:
     @property
     def fitted(self) -> Floats:
         return self.y - self.raw
+
+    @cached_property
+    def in_time(self) -> Residuals:
+        """The same fit, with its rows in order of time."""
+        order = self.sample.order
+        return self if order is None else replace(self, sample=self.sample.take(order))
 
     def part_of_fit(self, column: int) -> Floats:
         """What that column of x adds to each fitted value, give or take a constant."""
@@ -105,13 +111,14 @@ class Residuals:
     def mae(self) -> float:
         return float(abs(self.raw) @ self.sample.shares)
 
-    def leave_one_out_rmse(self, rows: Mask | slice = slice(None)) -> float:
-        """The error, in y's own units, of predicting each of these rows from all the others."""
+    @property
+    def leave_one_out_misses(self) -> Floats:
+        """The error, in y's own units, of predicting each row from all the others."""
         misses = self.raw / self.leverage_complement
-        if self.design.logs_y:
-            misses = -self.sample.y * np.expm1(-misses)
-        shares = self.sample.shares[rows]
-        return float(lengths(misses[rows] * np.sqrt(shares / shares.sum())))
+        return -self.sample.y * np.expm1(-misses) if self.design.logs_y else misses
+
+    def leave_one_out_rmse(self) -> float:
+        return float(lengths(self.leave_one_out_misses * np.sqrt(self.sample.shares)))
 
     @property
     def variance_inflation(self) -> Floats:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from sheetfit.core.arrays import Floats, Indexes
 from sheetfit.core.names import find_name
+from sheetfit.core.time.calendar import are_calendar_days
 
 
 class Predictor(NamedTuple):
@@ -34,6 +35,21 @@ class Sample:
     weights: Floats | None
     y_name: str
     predictors: tuple[Predictor, ...]
+    # When each row was, in days or in numbered periods, if the user has said.
+    times: Floats | None = None
+
+    @cached_property
+    def time(self) -> Floats | None:
+        """Those times or, failing them, the first x that holds dates."""
+        if self.times is not None:
+            return self.times
+        return next((column for column in self.x.T if are_calendar_days(column)), None)
+
+    @property
+    def order(self) -> Indexes | None:
+        """The rows in order of time, unless they stand so already or have no times."""
+        time = self.time
+        return None if time is None or (np.diff(time) >= 0).all() else time.argsort(kind="stable")
 
     @property
     def shares(self) -> Floats:
@@ -58,11 +74,14 @@ class Sample:
         # One by one, as numpy would first copy the whole of a matrix that is a view.
         for column, out in zip(self.x.T, columns, strict=True):
             out[:] = column[rows]
-        return replace(self, y=self.y.take(rows), x=columns.T, weights=weights)
+        times = None if self.times is None else self.times.take(rows)
+        return replace(self, y=self.y.take(rows), x=columns.T, weights=weights, times=times)
 
     def without(self, column: int) -> Sample:
         others = self.predictors[:column] + self.predictors[column + 1 :]
-        return replace(self, x=np.delete(self.x, column, axis=1), predictors=others)
+        return replace(
+            self, x=np.delete(self.x, column, axis=1), predictors=others, times=self.time
+        )
 
 
 @lru_cache(maxsize=16)

@@ -30,6 +30,9 @@ _LARGEST_SLIP = 0.3
 _MOST_MISSING = 0.6
 # Some exchanges close for over a week at New Year, and offices for a fortnight.
 LONGEST_HOLIDAY = 18
+_FIRST_DAY, _LAST_DAY = 18_264, 73_051
+# Working days, weeks, months, quarters and years. A month may be dated by a working day.
+_CALENDAR_STEPS = (range(1, 5), (7,), range(28, 35), range(89, 95), range(364, 368))
 # Not from strftime, which would follow the locale in sentences that are English.
 _MONTH_NAMES = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 MONTH = np.timedelta64(1, "M")
@@ -82,6 +85,15 @@ def date_in_words(day: float, period_days: float | None) -> str:
     when = EPOCH + timedelta(day)
     month = f"{_MONTH_NAMES[when.month - 1]} {when.year}"
     return month if period_days and period_days > 28 else f"{when.day} {month}"
+
+
+def are_calendar_days(values: Floats) -> bool:
+    """Whether the values are dates from 1950 to 2099, nearly all a calendar's step apart."""
+    if not (len(values) > 2 and _FIRST_DAY <= values[0] < _LAST_DAY) or (values % 1).any():
+        return False
+    steps = np.diff(np.unique(values))
+    alike = max(np.isin(steps, usual).sum() for usual in _CALENDAR_STEPS)
+    return bool(len(steps) > 1 and alike >= 0.9 * len(steps) and values.max() < _LAST_DAY)
 
 
 def date_text(serial: float, date1904: bool = False) -> str:

@@ -37,7 +37,7 @@ def check_table(fit: Regression) -> Spill:
 )
 def lr_compare(known_y: Cells, known_x: Cells, options: RegressionSpec, weights: Cells) -> Result:
     """The line, curves, logs, and the model without each x, best first by the error of predicting
-    each row from the others. Each row shows the options that select it.
+    each row from the others or, in time, later rows from earlier. Each row shows its options.
     """
     return comparison_table(analyse_regression(known_y, known_x, options, weights))
 

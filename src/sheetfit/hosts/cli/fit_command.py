@@ -1,7 +1,6 @@
 """sheetfit fit: read a file, fit it, write the report and say what was found."""
 
 import argparse
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -21,8 +20,6 @@ from sheetfit.hosts.files.opening import open_sheet
 from sheetfit.reports.regression import FIT_LINE, REGRESSION, REGRESSION_KIND, fit_report
 from sheetfit.reports.regression.summary import summary
 from sheetfit.reports.regression.wording import caveats
-
-_IDENTIFIER = re.compile(r"\w.* (#|no\.?)$|^#$|(\b|_)(id|zip|postcode|sku)$", re.IGNORECASE)
 
 
 @quiet_arithmetic()
@@ -44,9 +41,12 @@ def run_fit(arguments: argparse.Namespace, progress: Progress) -> str:
         name = columns.table.names[column]
         is_distinct = name and columns.names.count(name) == 1
         options = replace(options, weights=name if is_distinct else f"#{xs.index(column) + 1}")
+    dated = sorted(columns.dates - {y, *xs})
     known_y, known_x = columns.ranges([y], xs)
+    # With two columns of dates, either might be the one that orders the rows.
+    (dates,) = columns.ranges(dated) if len(dated) == 1 else (None,)
     progress.stage("Fitting")
-    fit = analyse_regression(known_y, known_x, replace(spec, reading=options))
+    fit = analyse_regression(known_y, known_x, replace(spec, reading=options), dates=dates)
     predictions = [predict(fit, text) for text in arguments.predict]
     new_x = float(predictions[0].case[0]) if predictions and fit.has_one_number else None
 
@@ -66,12 +66,9 @@ def _hints(
     data = fit.data
     if arguments.y is None and not arguments.x and used[1] not in columns.dates:
         yield f"Took the later column, {data.y_name}, as y; name another with --y."
-    if not arguments.x:
-        if unused := [n for i, n in enumerate(columns.table.names) if n and i not in used]:
-            yield f"Columns not used: {', '.join(unused)}. To use one, name each x with --x."
-        numeric = [p.name for p in data.predictors if p.categories is None]
-        if codes := list(filter(_IDENTIFIER.search, numeric)):
-            yield f"Fitted as numbers, though they may be IDs: {', '.join(codes)}."
+    unused = [n for i, n in enumerate(columns.table.names) if n and i not in used]
+    if unused and not arguments.x:
+        yield f"Columns not used: {', '.join(unused)}. To use one, name each x with --x."
     if not arguments.predict and np.isnan(data.y[-1]) and not np.isnan(data.rows.x[-1]).any():
         yield f"For an estimate of the last row's {data.y_name}, give its x to --predict."
 

@@ -24,6 +24,8 @@ class Question:
     is_optional: bool = False
     # This is asked next, for as long as the answer is an export.
     after_export: Question | None = None
+    # It is asked only if the table has something to propose. Such a question comes last.
+    needs_proposal: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,14 @@ _X = (
     "Hold Ctrl for columns that don't touch."
 )
 _LINE = [Question("y", _Y, proposal.line_y), Question("x", _X, proposal.line_x)]
+_TIME = Question(
+    "dates",
+    "Select the dates of {y}, with their header, so that a shared trend isn't taken for a link. "
+    "Press Cancel if the rows aren't a time series.",
+    proposal.spare_dates,
+    is_optional=True,
+    needs_proposal=True,
+)
 _MODEL = [Question("y", _Y, proposal.model_y), Question("x", _X, proposal.model_x)]
 _OUTCOME = Question("y", "Select the outcome, such as revenue, with its header.", proposal.outcome)
 _OUTCOME_DATES = Question(
@@ -159,7 +169,7 @@ _START_PROMPT = (
 )
 
 _SUBJECTS: dict[type[Spec], Dialogue] = {
-    RegressionSpec: Dialogue(_MODEL, _FIT_PROMPT, _FIT_OPTIONS),
+    RegressionSpec: Dialogue([*_MODEL, _TIME], _FIT_PROMPT, _FIT_OPTIONS),
     AdSpendSpec: Dialogue(
         [_OUTCOME, _OUTCOME_DATES, _SPEND_OR_EXPORTS, _CONTROLS, _LIMITS, _TESTS],
         _MARGIN_PROMPT,
@@ -226,4 +236,4 @@ def dialogue_for(kind: str) -> Dialogue:
     if kind in CATALOG:
         return _FUNCTIONS.get(kind, Dialogue(_KNOWN_Y_AND_X))
     usual = _SUBJECTS[REPORTS[kind].spec]
-    return replace(usual, questions=_LINE) if kind == FIT_LINE else usual
+    return replace(usual, questions=[*_LINE, _TIME]) if kind == FIT_LINE else usual

@@ -98,6 +98,12 @@ def dates(scene: Scene) -> Proposal:
     return Proposal([time], bool(scene.taken) and not any(map(layout.is_dates, others)))
 
 
+def spare_dates(scene: Scene) -> Proposal:
+    """Propose the table's dates for a regression's time, unless they are its x."""
+    time = scene.layout.time_lane()
+    return Proposal(scene.free([] if time is None else [time]), is_certain=True)
+
+
 def spend(scene: Scene) -> Proposal:
     """Propose the amounts that are left, or only those named as spend if several are.
 

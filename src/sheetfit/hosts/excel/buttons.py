@@ -78,4 +78,5 @@ def _swapped(found: Record) -> list[tuple[str, str]]:
     has_one_x = len(xs) == len(ys) and all(map(_ONE_LANE.search, xs))
     if found.kind not in (FIT_LINE, REGRESSION) or not has_one_x:
         raise RefusalError(VALUE, "Swap x and y works on a Fit line report, which has one of each.")
-    return [*(("y", text) for text in xs), *(("x", text) for text in ys)]
+    others = [pair for pair in found.references if pair[0] not in ("y", "x")]
+    return [*(("y", text) for text in xs), *(("x", text) for text in ys), *others]

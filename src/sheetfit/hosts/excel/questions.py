@@ -36,6 +36,8 @@ def next_question(
         return ["done", ""]
     row, column, is_pointed_at = cursor
     proposal = question.propose(Scene(layout, Place(row, column), is_pointed_at, taken))
+    if question.needs_proposal and not proposal.lanes:
+        return ["done", ""]
     address = layout.address(proposal.lanes)
     # Too many lanes have no address short enough, and must then be selected by hand.
     is_certain = proposal.is_certain and bool(address) == bool(proposal.lanes)

@@ -6,11 +6,9 @@ from itertools import takewhile
 
 from sheetfit.cells.table.finder import SAMPLE_ROWS
 from sheetfit.formulas import CATALOG
-from sheetfit.formulas.catalog import Function
+from sheetfit.formulas.catalog import MAX_HELP_LENGTH, Function
 from sheetfit.hosts.diagnosis import SetupError
 from sheetfit.hosts.excel import launch
-
-MAX_HELP_LENGTH = 255
 
 
 def vba_modules() -> dict[str, str]:

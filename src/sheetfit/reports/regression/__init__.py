@@ -103,7 +103,7 @@ def report_on_ranges(
     kind: str, ranges: Mapping[str, Cells], spec: RegressionSpec, new_x: float | None = None
 ) -> Document:
     """A report for the ribbon, which may have chosen y without asking, and so says which it is."""
-    fit = analyse_regression(ranges["y"], ranges["x"], spec)
+    fit = analyse_regression(ranges["y"], ranges["x"], spec, dates=ranges.get("dates"))
     document = fit_report(fit, kind, new_x)
     if document.name == FIT_LINE:
         return replace(document, notes=[roles(fit), *document.notes])

@@ -1,16 +1,21 @@
 """What a fit says, in sentences."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
 from sheetfit.analyses.regression.advice import failed_checks
 from sheetfit.analyses.regression.predictions import Estimate
 from sheetfit.analyses.regression.result import Regression
+from sheetfit.cells.regression.roles import row_name
 from sheetfit.core.arrays import Floats
+from sheetfit.core.distributions import critical_t
+from sheetfit.core.regression.checks.trend import slope_of_changes
 from sheetfit.core.regression.effects import Effect, strongest, turning_point
+from sheetfit.core.regression.sway import deciding_row
 from sheetfit.core.text import listed, percent
-from sheetfit.reports.quantities import NO_UNIT, Quantity, decimals_for
+from sheetfit.reports.quantities import NO_UNIT, Quantity, decimals_for, short
 from sheetfit.reports.regression.effects import change_of
 from sheetfit.reports.regression.wording import case_text, caveat, estimate_margin, quantities
 
@@ -19,18 +24,61 @@ MOST_SENTENCES = 8
 
 def finding(fit: Regression) -> str:
     """The opening lines: what was found, and whether the checks bear it out."""
+    clear = {effect.factor.column for effect in fit.effects if effect.is_clear}
+    if fit.coincidental and clear <= set(fit.coincidental):
+        return _coincidence(fit)
     found = (fit.has_one_number and explanations(fit)) or _overview(fit)
     if failed := [name.lower() for name in failed_checks(fit)]:
         found.append(
             f"Treat this with care: the checks below found a problem with {listed(failed)}."
         )
-    return " ".join(found)
+    return " ".join([*_sway(fit), *found])
+
+
+def _coincidence(fit: Regression) -> str:
+    (y, xs), model, column = quantities(fit), fit.model, fit.coincidental[0]
+    names = listed([xs[each].name for each in fit.coincidental])
+    opening = f"{y.name} only moves together with {names} over time, which doesn't show a link."
+    span = model.design.spans[column]
+    if span.stop - span.start > 1:
+        return opening
+    slope, error, freedom = slope_of_changes(fit.residuals.in_time, span.start)
+    margin = critical_t(fit.spec.level, freedom) * error
+    shown = Quantity("") if model.design.logs_y else y
+    return (
+        f"{opening} Fitted to their changes from row to row, the slope on "
+        f"{model.design.labels[span.start]} is {shown.change_text(slope, margin)} "
+        f"({percent(fit.spec.level)} confidence interval: "
+        f"{_span(shown, slope + margin * np.array([-1, 1]), margin)})."
+    )
+
+
+def _sway(fit: Regression) -> Iterator[str]:
+    """A sentence on any one row that decides whether the leading link is clear."""
+    effects = _sound_effects(fit)
+    leading = (
+        strongest(effects, 1) if fit.has_one_number or any(e.is_clear for e in effects) else []
+    )
+    for effect in leading:
+        span = fit.model.design.spans[effect.factor.column]
+        if span.stop - span.start > 1:
+            return
+        if sway := deciding_row(fit.model, fit.residuals, span.start, fit.spec.level):
+            link = f"the link with {quantities(fit)[1][effect.factor.column].name}"
+            result = "goes the other way" if sway.is_reversed else "isn't clear"
+            result = result if sway.is_clear_with else "is clear"
+            name = short(row_name(fit.data, sway.row))
+            yield f"One row decides this result: without {name}, {link} {result}."
+
+
+def _sound_effects(fit: Regression) -> list[Effect]:
+    return [effect for effect in fit.effects if effect.factor.column not in fit.coincidental]
 
 
 def explanations(fit: Regression) -> list[str]:
     """A sentence for each of the strongest effects, and for each curve that turns."""
     shown, (_, xs) = strongest(fit.effects, MOST_SENTENCES), quantities(fit)
-    found = [_sentence(fit, effect) for effect in shown]
+    found = list(dict.fromkeys(_sentence(fit, effect) for effect in shown))
     columns = sorted({effect.factor.column for effect in shown})
     for column in columns if fit.model.settings.degree > 1 else ():
         if turn := turning_point(fit.model, fit.sample, column, fit.spec.level):
@@ -67,7 +115,7 @@ def _overview(fit: Regression) -> list[str]:
     opening = f"{subject} for {_share(model.r2)} of the variation in {outcome}{about}"
     if model.f_p_value > 1 - fit.spec.level:
         return [f"The data shows no clear link. {opening}, which is no more than chance could."]
-    clear = [effect for effect in fit.effects if effect.is_clear]
+    clear = [effect for effect in _sound_effects(fit) if effect.is_clear]
     if not clear:
         return (
             [f"{opening}, but no one effect stands out clearly."]
@@ -86,6 +134,9 @@ def _share(r2: float) -> str:
 
 
 def _sentence(fit: Regression, effect: Effect, starts_sentence: bool = True) -> str:
+    if effect.factor.column in fit.coincidental:
+        y, xs = quantities(fit)
+        return f"{xs[effect.factor.column].name} only moves together with {y.name} over time."
     change = change_of(fit, effect)
     cause = change.cause(starts_sentence)
     model, (y, _) = fit.model, quantities(fit)

@@ -3,10 +3,11 @@
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.regression.checks.finding import Finding
 from sheetfit.core.regression.checks.influence import check_influence
-from sheetfit.core.regression.checks.order import check_independence, check_shared_trend
+from sheetfit.core.regression.checks.order import check_independence
 from sheetfit.core.regression.checks.overlap import check_overlap
 from sheetfit.core.regression.checks.shape import check_shape
 from sheetfit.core.regression.checks.spread import check_equal_spread, check_normality
+from sheetfit.core.regression.checks.trend import check_shared_trend
 from sheetfit.core.regression.model import LinearModel
 from sheetfit.core.regression.residuals import Residuals
 
@@ -23,6 +24,7 @@ _CHECKS = {
     "Influential rows": check_influence,
     SHARED_TREND: check_shared_trend,
 }
+_IN_TIME = (check_independence, check_shared_trend)
 
 
 def run_checks(model: LinearModel, residuals: Residuals) -> dict[str, Finding]:
@@ -30,7 +32,7 @@ def run_checks(model: LinearModel, residuals: Residuals) -> dict[str, Finding]:
         return dict.fromkeys(_CHECKS, Finding("Cannot tell", "few rows"))
     with quiet_arithmetic():
         return {
-            name: check(model, residuals)
+            name: check(model, residuals.in_time if check in _IN_TIME else residuals)
             if model.residual_sd > 0 or check is check_overlap
             else Finding("Cannot tell", "perfect")
             for name, check in _CHECKS.items()

@@ -25,9 +25,9 @@ def check_independence(model: LinearModel, residuals: Residuals) -> Finding:
     return Finding("Problem", "runs" if statistic < 2 else "alternates", statistic, p)
 
 
-def check_shared_trend(model: LinearModel, residuals: Residuals) -> Finding:
+def check_shared_drift(model: LinearModel, residuals: Residuals) -> Finding:
     """y and an x both drift, and either the gap between them wanders or time explains the link."""
-    y_drift = _durbin_watson(unit_range(residuals.y))
+    y_drift = durbin_watson(unit_range(residuals.y))
     drifting = _drifting_columns(model, residuals) if y_drift < DRIFTS_BELOW else []
     if not drifting:
         return Finding("OK", "no shared trend", y_drift)
@@ -49,14 +49,14 @@ def check_shared_trend(model: LinearModel, residuals: Residuals) -> Finding:
     return Finding("OK", "holds", y_drift, columns=(column,))
 
 
-def _durbin_watson(values: Floats) -> float:
+def durbin_watson(values: Floats) -> float:
     changes = np.diff(values)
     return float(changes @ changes / (values @ values))
 
 
 def _durbin_watson_test(residuals: Residuals) -> tuple[float, float]:
     """The statistic and its two-sided p, from a beta distribution with its exact two moments."""
-    statistic = _durbin_watson(residuals.standardised)
+    statistic = durbin_watson(residuals.standardised)
     rows, freedom = len(residuals.y), residuals.freedom
     changes = np.diff(residuals.axes, axis=0)
     products = changes.T @ changes
@@ -73,7 +73,7 @@ def _durbin_watson_test(residuals: Residuals) -> tuple[float, float]:
 def _is_sorted_by_y(residuals: Residuals) -> bool:
     """Sorting by y alone makes the residuals run, whatever the data."""
     sample = residuals.sample
-    return is_sorted(sample.y) and not any(map(is_sorted, sample.x.T))
+    return sample.time is None and is_sorted(sample.y) and not any(map(is_sorted, sample.x.T))
 
 
 def _drifting_columns(model: LinearModel, residuals: Residuals) -> list[int]:
@@ -83,13 +83,13 @@ def _drifting_columns(model: LinearModel, residuals: Residuals) -> list[int]:
         factor.column
         for factor in model.design.numeric
         if sample.is_measure(factor.column)
-        and _durbin_watson(unit_range(factor.transform.apply(sample.x[:, factor.column])))
+        and durbin_watson(unit_range(factor.transform.apply(sample.x[:, factor.column])))
         < DRIFTS_BELOW
-        and not _is_clock(sample.x[:, factor.column])
+        and not is_clock(sample.x[:, factor.column])
     ]
 
 
-def _is_clock(values: Floats) -> bool:
+def is_clock(values: Floats) -> bool:
     """Whether the values are sorted, in steps that are alike but for weekends and gaps."""
     steps = abs(np.diff(values))
     steps = steps[steps > 0]
