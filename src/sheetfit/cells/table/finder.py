@@ -17,8 +17,8 @@ SAMPLE_ROWS = 500
 # Fewer values might be 1, 2, 3 by design, as doses are.
 _FEWEST_COUNTED = 8
 _IDENTIFIER = re.compile(
-    r"(?i:(?:^|[\W_])(?:id|uuid|postcode|sku)|^zip(?: ?code)?|\w.* (?:#|no\.?)|^#|^row ?(?:number|names?))$"
-    r"|^[A-Z]ID$|[a-z]I[Dd]$"
+    r"(?i:(?:^|[\W_])(?:id|uuid|postcode|sku)|\w.* (?:#|no\.?)"
+    r"|^(?:#|zip(?: ?code)?|row ?(?:number|names?)))$|^[A-Z]ID$|[a-z]I[Dd]$"
 )
 
 
