@@ -147,7 +147,7 @@ def history_chart(words: Wording) -> Charts:
     is_measured = np.array(fit.evidence.is_measured)
     actual, top = history.outcome[history.fitted_rows], baseline + returns.sum(axis=1)
     rest = top - returns[:, is_measured].sum(axis=1)
-    parts = [("Baseline and other ads" if words.has_unmeasured else "Baseline", rest, GREY)]
+    parts = [(words.baseline_name, rest, GREY)]
     for number, channel in enumerate(np.flatnonzero(is_measured).tolist()):
         parts.append((words.names[channel], returns[:, channel], _COLOURS[number % len(_COLOURS)]))
     shown, along, across = _time_line(words, top)

@@ -97,7 +97,7 @@ def _figures(words: Wording, index: int) -> list[Figure | str]:
 def _part_names(bridge: Bridge, words: Wording) -> list[str]:
     own = dict(zip(words.fit.ads.channels, words.names, strict=True))
     names = [own.get(step.part) or short(step.part) for step in bridge.steps]
-    return ["Baseline and other ads" if words.has_unmeasured else names[0], *names[1:]]
+    return [words.baseline_name, *names[1:]]
 
 
 def _waterfall(bridge: Bridge, words: Wording) -> Charts:

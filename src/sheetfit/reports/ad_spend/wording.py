@@ -43,6 +43,12 @@ class Wording:
         return short_names(names)
 
     @property
+    def baseline_name(self) -> str:
+        """The baseline takes in the channels that can't be measured."""
+        others = "other ads" if any(self.fit.evidence.is_measured) else "ads"
+        return f"Baseline and {others}" if self.has_unmeasured else "Baseline"
+
+    @property
     def has_unmeasured(self) -> bool:
         """Whether the model credits any channel whose effect can't be told."""
         return bool((self.fit.model.varies & ~np.array(self.fit.evidence.is_measured)).any())
