@@ -83,3 +83,18 @@ def test_a_ranking_that_one_row_decides_gives_the_mean_absolute_error():
     y = np.append(2 * x[:-1] + np.resize([0.3, -0.3], 14) + 10, 70)
     _, best, *_ = evaluate("LR_COMPARE", column("y", *y), column("x", *x))
     assert "One row decides the ranking; the mean absolute error is" in best[-1]
+
+
+def test_a_flag_that_only_later_rows_have_is_scored_by_leaving_one_out():
+    flag, y = 1.0 * (np.arange(36) >= 29), 100 + np.random.default_rng(0).normal(size=36)
+    x = [["Month", "Flag"], *np.c_[months(36), flag].tolist()]
+    _, best, *_ = evaluate("LR_COMPARE", column("y", *(y + 50 * flag)), x)
+    assert (best[0] != "Without Flag", "later rows" in best[-1]) == (True, False)
+
+
+def test_a_true_curve_in_another_column_wins_in_time():
+    random = np.random.default_rng(0)
+    ads = random.uniform(0, 10, 48)
+    y = column("y", *(100 + (ads - 4) ** 2 + random.normal(0, 7, 48)))
+    x = [["Month", "Ads"], *np.c_[months(48), ads].tolist()]
+    assert evaluate("LR_COMPARE", y, x, "time=Month")[1][0] in ("Quadratic", "Cubic")

@@ -52,3 +52,35 @@ def test_a_row_that_decides_the_headline_is_named_first(fit):
 def test_row_numbers_and_identifiers_are_not_proposed(fit):
     frame = pd.read_csv(public_file("ames.csv"))[["Order", "PID", "area", "Year.Built", "price"]]
     assert json.loads(fit(frame, "--y", "price", "--json"))["x"] == ["area", "Year.Built"]
+
+
+def series(**columns):
+    frame = pd.DataFrame({"Month": pd.date_range("2020-01-01", periods=36, freq="MS"), **columns})
+    return frame.sample(frac=1, random_state=0)
+
+
+def test_one_blank_date_leaves_the_others_in_use_and_options_may_name_the_file_s_columns(fit):
+    random = np.random.default_rng(4)
+    frame = series(Sales=trend(random, 36), Rate=trend(random, 36))
+    assert "only moves together" in fit(frame, "--y", "Sales", "--options", "time=Month")
+    frame.iloc[3, 0] = pd.NaT
+    assert "only moves together" in fit(frame, "--y", "Sales")
+
+
+def test_a_flag_gets_no_credit_for_a_trend_but_keeps_a_real_step(fit):
+    after, sales = 1 * (np.arange(36) >= 18), trend(np.random.default_rng(4), 36)
+    assert "only moves together" in fit(series(After=after, Sales=sales))
+    assert "only moves together" not in fit(series(After=after, Sales=sales + 5 * after))
+
+
+def test_linked_prices_that_drift_apart_get_the_slope_of_their_changes(fit):
+    market, own = np.random.default_rng(0).normal(size=(2, 36)).cumsum(axis=1)
+    assert "drift apart" in fit(series(Market=market, Stock=3 * market + own))
+
+
+def test_a_driver_that_runs_from_one_is_kept(fit):
+    noise = np.random.default_rng(0).normal(size=(2, 20))
+    frame = pd.DataFrame(
+        {"Units": range(1, 21), "Heat": noise[0], "Cost": np.arange(20) + noise[1]}
+    )
+    assert json.loads(fit(frame, "--y", "Cost", "--json"))["x"] == ["Units", "Heat"]

@@ -65,6 +65,8 @@ _ADVICE = {
     "their changes and beside a trend. Don't quote its slope; fit their changes from row to row.",
     "survives": "{y} and {x} both move with time, but their link stays clear in their changes and "
     "beside a trend.",
+    "loosely": "The link between {y} and {x} stays clear in their changes, but their gap "
+    "wanders, so this slope is unreliable. Fit their changes or, for a beta, percentage returns.",
     "time": "{y} and {x} both trend, and time alone explains most of their link; add the date as "
     "an x, or fit their changes from row to row.",
 }

@@ -10,7 +10,7 @@ from sheetfit.cells.grid.layouts import strip_beside, strips_beside
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.grid.strips import Strip
 from sheetfit.cells.options.specs import TableReading
-from sheetfit.cells.table.dates import read_dates
+from sheetfit.cells.table.dates import Dates, read_dates
 from sheetfit.cells.table.frame import Frame
 from sheetfit.cells.text.kinds import is_label, name_of
 from sheetfit.core.arrays import Floats
@@ -18,6 +18,7 @@ from sheetfit.core.terms.sample import find_predictor
 
 # Whether a column names the rows is judged from this many of them.
 _SAMPLE_ROWS = 50
+_MOST_UNDATED = 0.2
 
 
 def with_roles(data: Frame, known_x: Cells, dates: Cells, reading: TableReading) -> Frame:
@@ -32,7 +33,9 @@ def with_roles(data: Frame, known_x: Cells, dates: Cells, reading: TableReading)
             )
     if dates is not None:
         with suppress(RefusalError):
-            return data._replace(times=_times(data, strip_beside(data.y_strip, dates, "dates")))
+            times = _dates(data, strip_beside(data.y_strip, dates, "dates")).moments
+            if np.isnan(times[data.used]).mean() <= _MOST_UNDATED:
+                return data._replace(times=times)
     return data
 
 
@@ -45,10 +48,13 @@ def row_name(data: Frame, row: int) -> str:
 
 
 def _times(data: Frame, strip: Strip) -> Floats:
-    start = data.rows.start
-    dates = read_dates(strip, start, start + len(data.y), data.passed_over)
+    dates = _dates(data, strip)
     dates.require_dated(data.used)
     return dates.moments
+
+
+def _dates(data: Frame, strip: Strip) -> Dates:
+    return read_dates(strip, data.rows.start, data.rows.start + len(data.y), data.passed_over)
 
 
 def _naming_strip(labels: Sequence[Strip], start: int) -> Strip | None:

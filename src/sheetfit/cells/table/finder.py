@@ -14,8 +14,7 @@ from sheetfit.cells.text.kinds import is_label, is_value, looks_like_date, name_
 
 # The header and the kinds of column are judged from this many rows.
 SAMPLE_ROWS = 500
-# Fewer values might be 1, 2, 3 by design, as doses are.
-_FEWEST_COUNTED = 8
+_NUMBERS_ROWS = re.compile(r"(?i)order|row|index|obs|record|no\.?|number|ref|account|invoice")
 _IDENTIFIER = re.compile(
     r"(?i:(?:^|[\W_])(?:id|uuid|postcode|sku)|\w.* (?:#|no\.?)"
     r"|^(?:#|zip(?: ?code)?|row ?(?:number|names?)))$|^[A-Z]ID$|[a-z]I[Dd]$"
@@ -32,7 +31,7 @@ class Table:
     names: tuple[str, ...]
     numeric: tuple[int, ...]
     text_dates: frozenset[int]
-    # These numeric columns count the rows, from 0 or 1.
+    # These numeric columns only number the rows.
     row_counts: frozenset[int]
 
     @property
@@ -73,15 +72,17 @@ def find_table(columns: Sequence[Sequence[Cell]], told_header: bool | None = Non
         if 2 * sum(map(looks_like_date, columns[index][first_row:]))
         > sum(map(_is_value, columns[index][first_row:]))
     )
-    row_counts = frozenset(index for index in numeric if _counts_rows(columns[index][first_row:]))
+    row_counts = frozenset(
+        index for index in numeric if _numbers_rows(names[index], columns[index][first_row:])
+    )
     return Table(header, first_row, names, numeric, text_dates, row_counts)
 
 
-def _counts_rows(cells: Sequence[Cell]) -> bool:
+def _numbers_rows(name: str, cells: Sequence[Cell]) -> bool:
+    """A driver may run 1, 2, 3 too, so the header must say so, and no number may come twice."""
     texts = [name_of(cell) for cell in cells if _is_value(cell)]
-    return len(texts) >= _FEWEST_COUNTED and any(
-        texts == list(map(str, range(first, first + len(texts)))) for first in (0, 1)
-    )
+    is_distinct = len(set(texts)) == len(texts) and all(map(str.isdigit, texts))
+    return is_distinct and bool(_NUMBERS_ROWS.fullmatch(name))
 
 
 def _is_value(cell: Cell) -> bool:

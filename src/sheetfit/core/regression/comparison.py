@@ -78,7 +78,9 @@ class Ranking(NamedTuple):
 def rank_rivals(sample: Sample, given: LinearModel, rivals: Iterable[Rival]) -> Ranking:
     """Rank the distinct rivals that can be fitted. The first must be the straight line."""
     scores, judged, seen = [], None, set[object]()
-    is_in_time = sample.time is not None and len(np.unique(sample.time)) >= _FEWEST_TIMES
+    time = sample.time
+    is_in_time = _can_score_later_rows(sample, given)
+    curves_in_time = time is not None and any((column == time).all() for column in sample.x.T)
     for rival in dict.fromkeys(rivals):
         own = sample if rival.omitted is None else sample.without(rival.omitted)
         try:
@@ -97,13 +99,24 @@ def rank_rivals(sample: Sample, given: LinearModel, rivals: Iterable[Rival]) -> 
         if judged is None:
             # No model can predict a category's only row from the others, so none is judged on it.
             judged = ~np.isnan(misses)
-        handicap = _CURVE_HANDICAP if is_in_time and rival.degree > 1 else 1.0
+        handicap = _CURVE_HANDICAP if curves_in_time and rival.degree > 1 else 1.0
         score = Score(rival, model, misses[judged], shares[judged] / shares[judged].sum(), handicap)
         if judged.any() and math.isfinite(score.error) and math.isfinite(model.adjusted_r2):
             scores.append(score)
     assert judged is not None
     scores.sort(key=lambda score: score.error * score.handicap)
     return Ranking(scores, int((~judged).sum()), is_in_time)
+
+
+def _can_score_later_rows(sample: Sample, given: LinearModel) -> bool:
+    """The earlier rows must be enough for a fit, and hold every category and flag of the later."""
+    if sample.time is None or len(np.unique(sample.time)) < _FEWEST_TIMES:
+        return False
+    try:
+        line = _fitted(Rival(False, frozenset(), 1), sample, sample, given)
+        return not np.isnan(_later_misses(line, sample)[0]).any()
+    except FitError:
+        return False
 
 
 def _left_out_misses(model: LinearModel, sample: Sample) -> tuple[Floats, Floats]:

@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,8 @@ from sheetfit.reports.regression import FIT_LINE, REGRESSION, REGRESSION_KIND, f
 from sheetfit.reports.regression.summary import summary
 from sheetfit.reports.regression.wording import caveats
 
+_ROLES = ("weights", "time", "labels")
+
 
 @quiet_arithmetic()
 def run_fit(arguments: argparse.Namespace, progress: Progress) -> str:
@@ -35,12 +38,14 @@ def run_fit(arguments: argparse.Namespace, progress: Progress) -> str:
     report = report_path([arguments.file], arguments.output, "fit")
     columns = find_columns(sheet, options, arguments.table, [arguments.y, *arguments.x])
     y, xs = _choose_columns(columns, arguments.y, arguments.x, options)
-    if options.weights is not None:
-        # The file's name for it, such as a letter, may mean nothing within known_x.
-        ((column,),) = columns.find([options.weights])
-        name = columns.table.names[column]
-        is_distinct = name and columns.names.count(name) == 1
-        options = replace(options, weights=name if is_distinct else f"#{xs.index(column) + 1}")
+    for role in _ROLES:
+        if (given := getattr(options, role)) is not None:
+            # The file's name for it, such as a letter, may mean nothing within known_x.
+            ((column,),) = columns.find([given])
+            name = columns.table.names[column]
+            is_distinct = name and columns.names.count(name) == 1
+            named: dict[str, Any] = {role: name if is_distinct else f"#{xs.index(column) + 1}"}
+            options = replace(options, **named)
     dated = sorted(columns.dates - {y, *xs})
     known_y, known_x = columns.ranges([y], xs)
     # With two columns of dates, either might be the one that orders the rows.
@@ -76,16 +81,16 @@ def _hints(
 def _choose_columns(
     columns: Columns, y_name: str | None, x_names: Sequence[str], options: TableReading
 ) -> tuple[int, list[int]]:
-    """Choose y and the x columns, among which is any column of weights."""
+    """Choose y and the x columns, among which is any that options give a role."""
     if len(columns.table.numeric) < 2 and not x_names:
         raise too_few_columns(columns.table)
     ys, xs = columns.find([] if y_name is None else [y_name], x_names)
-    (weights,) = columns.find([] if options.weights is None else [options.weights])
-    free = [i for i in columns.table.candidates(columns.dates) if i not in (*ys, *xs, *weights)]
+    (roles,) = columns.find([name for role in _ROLES if (name := getattr(options, role))])
+    free = [i for i in columns.table.candidates(columns.dates) if i not in (*ys, *xs, *roles)]
     if not ys and len(free) != (1 if xs else 2):
         choices = ", ".join(quoted(columns.names[index]) for index in free[:8])
         raise RefusalError(VALUE, f"Name the outcome with --y; the numeric columns are {choices}.")
     y = ys[0] if ys else free.pop()
-    if not (xs or free):
+    if not (xs or free or options.time):
         raise RefusalError(VALUE, "No numeric column is left for x; name one with --x.")
-    return y, list(dict.fromkeys([*(xs or free), *weights]))
+    return y, list(dict.fromkeys([*(xs or free), *roles]))

@@ -11,6 +11,7 @@ from sheetfit.analyses.regression.result import Regression
 from sheetfit.cells.regression.roles import row_name
 from sheetfit.core.arrays import Floats
 from sheetfit.core.distributions import critical_t
+from sheetfit.core.regression.checks import SHARED_TREND
 from sheetfit.core.regression.checks.trend import slope_of_changes
 from sheetfit.core.regression.effects import Effect, strongest, turning_point
 from sheetfit.core.regression.sway import deciding_row
@@ -28,6 +29,9 @@ def finding(fit: Regression) -> str:
     if fit.coincidental and clear <= set(fit.coincidental):
         return _coincidence(fit)
     found = (fit.has_one_number and explanations(fit)) or _overview(fit)
+    if (trend := fit.findings[SHARED_TREND]).case == "loosely":
+        doubt = "These series are linked, but they drift apart, so the size of the link is unsure."
+        found.insert(0, _with_changes(fit, doubt, trend.columns[0]))
     if failed := [name.lower() for name in failed_checks(fit)]:
         found.append(
             f"Treat this with care: the checks below found a problem with {listed(failed)}."
@@ -36,9 +40,14 @@ def finding(fit: Regression) -> str:
 
 
 def _coincidence(fit: Regression) -> str:
-    (y, xs), model, column = quantities(fit), fit.model, fit.coincidental[0]
+    y, xs = quantities(fit)
     names = listed([xs[each].name for each in fit.coincidental])
     opening = f"{y.name} only moves together with {names} over time, which doesn't show a link."
+    return _with_changes(fit, opening, fit.coincidental[0])
+
+
+def _with_changes(fit: Regression, opening: str, column: int) -> str:
+    (y, _), model = quantities(fit), fit.model
     span = model.design.spans[column]
     if span.stop - span.start > 1:
         return opening

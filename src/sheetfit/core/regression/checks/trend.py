@@ -1,5 +1,6 @@
 """Whether a link between series is more than a trend, a wander or a season that they share."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,12 @@ import numpy as np
 from sheetfit.core.arrays import Floats, Indexes, unit_columns
 from sheetfit.core.distributions import f_tail
 from sheetfit.core.regression.checks.finding import Finding
-from sheetfit.core.regression.checks.order import check_shared_drift, durbin_watson, is_clock
+from sheetfit.core.regression.checks.order import (
+    DRIFTS_BELOW,
+    check_shared_drift,
+    durbin_watson,
+    is_clock,
+)
 from sheetfit.core.regression.model import LinearModel
 from sheetfit.core.regression.residuals import Residuals
 from sheetfit.core.time.calendar import YEAR, as_dates, weekdays
@@ -42,6 +48,11 @@ def check_shared_trend(model: LinearModel, residuals: Residuals) -> Finding:
 
     That takes one row for each time. Otherwise only a marked drift down the rows is caught.
     """
+    times = residuals.sample.time
+    if times is not None and np.isnan(times).any():
+        residuals = replace(
+            residuals, sample=residuals.sample.take(np.flatnonzero(~np.isnan(times)))
+        )
     sample, times = residuals.sample, residuals.sample.time
     if times is None or not np.diff(times).all():
         return check_shared_drift(model, residuals)
@@ -51,18 +62,21 @@ def check_shared_trend(model: LinearModel, residuals: Residuals) -> Finding:
     failed, tested = [], []
     for factor in model.design.numeric if any(y_pattern) else ():
         column, own = factor.column, sample.x[:, factor.column]
-        if not sample.is_measure(column) or is_clock(own) or levels.p(spans[column]) >= _CLEAR:
+        if (sample.is_measure(column) and is_clock(own)) or levels.p(spans[column]) >= _CLEAR:
             continue
         pattern = _pattern(factor.transform.apply(own), times, seasons)
         if any(pattern):
             shared = seasons if pattern.is_seasonal and y_pattern.is_seasonal else seasons[:, :0]
             tested.append(column)
-            if not _survives(y, terms, times, shared, spans[column], levels):
+            if not _survives(
+                y, terms, times, shared, spans[column], levels, sample.is_measure(column)
+            ):
                 failed.append(column)
     if failed:
         return Finding("Problem", "together", drift, columns=tuple(failed))
     if tested:
-        return Finding("OK", "survives", drift, columns=tuple(tested))
+        case = "loosely" if durbin_watson(residuals.raw) < DRIFTS_BELOW else "survives"
+        return Finding("OK", case, drift, columns=tuple(tested))
     return Finding("OK", "no shared trend", drift)
 
 
@@ -85,15 +99,22 @@ def _pattern(values: Floats, times: Floats, seasons: Floats) -> _Pattern:
 
 
 def _survives(
-    y: Floats, terms: Floats, times: Floats, seasons: Floats, span: slice, levels: _Fit
+    y: Floats,
+    terms: Floats,
+    times: Floats,
+    seasons: Floats,
+    span: slice,
+    levels: _Fit,
+    is_measure: bool,
 ) -> bool:
+    """A flag may change only once, so it is judged beside the trend alone."""
     columns = np.column_stack([terms, seasons])
     beside_trend = _least_squares(y, np.column_stack([columns, times - times[0]]))
     in_changes = _least_squares(np.diff(y), np.diff(columns, axis=0))
     centred = terms[:, span] - terms[:, span].mean(axis=0)
     return all(
         fit.p(span) < _CLEAR and (centred @ fit.slopes[span]) @ (centred @ levels.slopes[span]) > 0
-        for fit in (beside_trend, in_changes)
+        for fit in ((beside_trend, in_changes) if is_measure else (beside_trend,))
     )
 
 
