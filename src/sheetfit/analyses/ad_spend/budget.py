@@ -121,7 +121,7 @@ class Budget:
         order = [c for c in (-abs(changes)).argsort().tolist() if abs(changes[c]) > smallest]
         return Moves([c for c in order if changes[c] > 0], [c for c in order if changes[c] < 0])
 
-    @property
+    @cached_property
     def overspent(self) -> list[int]:
         """The measured channels whose last unit of spend would probably still lose money."""
         fit, split = self.fit, self.split
