@@ -90,7 +90,16 @@ def test_numbers_are_read_as_typed_and_written_so_as_to_read_back(text, name, va
 
 
 @pytest.mark.parametrize(
-    "text", ["budget=60,500", "budget=-5", "value=5%", "margin=120%", "lags=0.002"]
+    "text",
+    [
+        "budget=60,000",
+        "budget=60,500",
+        "value=2.000",
+        "budget=-5",
+        "value=5%",
+        "margin=120%",
+        "lags=0.002",
+    ],
 )
 def test_a_doubtful_or_impossible_amount_is_refused(text):
     with pytest.raises(RefusalError, match="can't be"):

@@ -47,9 +47,6 @@ def _parse_number(text: str, may_have_thousands: bool) -> tuple[float, bool]:
     if (number := parse_number(text)) is None:
         raise ValueError(text)
     readings = {value for value in number[:2] if isinstance(value, float)}
-    # Nobody writes 150 with three decimals that are all zero.
-    if may_have_thousands and re.search(r"\d[.,]000$", text.strip()):
-        readings = {max(readings)}
     if (len(readings) > 1 and may_have_thousands) or not 0 < min(readings) < 1e100:
         raise ValueError(text)
     return min(readings), number.is_percent
