@@ -7,7 +7,8 @@ import numpy as np
 from benchmarks.timing import print_row
 from sheetfit.analyses.regression.comparison import compare
 from sheetfit.analyses.regression.result import Regression, analyse_regression
-from sheetfit.cells.options.specs import RegressionSpec, TableReading
+from sheetfit.cells.options.regression import RegressionSpec
+from sheetfit.cells.options.specs import TableReading
 from sheetfit.core.arrays import Floats, quiet_arithmetic
 from sheetfit.core.time.calendar import MONTH, as_days
 

@@ -54,7 +54,7 @@ class Lag(Transform):
         "formulas/regression/count.py",
         """
 from sheetfit.analyses.regression.result import analyse_regression
-from sheetfit.cells.options.specs import RegressionSpec
+from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.formulas.catalog import Job, worksheet_function
 
 @worksheet_function(Job.JUDGE, example="A1:A13, B1:B13")
@@ -70,7 +70,7 @@ def lr_count(known_y, known_x, options: RegressionSpec, weights):
         """
 from sheetfit.analyses.regression.result import analyse_regression
 from sheetfit.analyses.row_counts import of_regression
-from sheetfit.cells.options.specs import RegressionSpec
+from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.reports.document import Document
 from sheetfit.reports.kind import Kind
 from sheetfit.reports.regression.tables import checks_table

@@ -3,10 +3,10 @@ import pytest
 from sheetfit.cells.errors import CellError, RefusalError
 from sheetfit.cells.options import OPTIONS
 from sheetfit.cells.options.option_text import options_text, read_options
+from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.options.specs import (
     AdSpendSpec,
     ForecastSpec,
-    RegressionSpec,
     spec_from,
     values_in,
 )

@@ -7,7 +7,8 @@ from itertools import dropwhile, takewhile
 
 import numpy as np
 
-from sheetfit.cells.options.specs import RegressionSpec, spec_from
+from sheetfit.cells.options.regression import RegressionSpec
+from sheetfit.cells.options.specs import spec_from
 from sheetfit.reports.regression import fit_report
 from sheetfit.reports.render.xlsx import add_sheet
 from sheetfit.reports.render.xlsx.page import workbook_in_memory

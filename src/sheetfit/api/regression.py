@@ -16,7 +16,8 @@ from sheetfit.api.arrays import as_vector, read_cases, read_predictors
 from sheetfit.api.results import Result, as_frame, table_frame
 from sheetfit.api.rows import NEGATIVE_WEIGHT, GivenRows
 from sheetfit.cells.grid.arrays import as_array, column_names, index_of
-from sheetfit.cells.options.specs import RegressionSpec, TableReading
+from sheetfit.cells.options.regression import RegressionSpec
+from sheetfit.cells.options.specs import TableReading
 from sheetfit.cells.table.frame import Frame
 from sheetfit.core.arrays import Floats, quiet_arithmetic
 from sheetfit.core.errors import FitError

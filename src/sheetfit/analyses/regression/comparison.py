@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sheetfit.analyses.regression.result import Regression
 from sheetfit.cells.errors import DIV0, RefusalError
 from sheetfit.cells.options.option_text import options_text
-from sheetfit.cells.options.specs import RegressionSpec
+from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.core.regression.comparison import Rival, rank_rivals
 from sheetfit.core.text import counted
 

@@ -10,7 +10,8 @@ import numpy as np
 from sheetfit.analyses.cache import recall
 from sheetfit.cells.errors import DIV0, NUM, RefusalError
 from sheetfit.cells.grid.packing import Cells
-from sheetfit.cells.options.specs import RegressionSpec, TableReading
+from sheetfit.cells.options.regression import RegressionSpec
+from sheetfit.cells.options.specs import TableReading
 from sheetfit.cells.regression.reader import read_regression
 from sheetfit.cells.regression.roles import with_roles
 from sheetfit.cells.table.frame import Frame

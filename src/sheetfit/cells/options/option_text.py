@@ -8,8 +8,9 @@ from typing import Any
 
 from sheetfit.cells.errors import VALUE, CellError, RefusalError
 from sheetfit.cells.grid.ranges import Argument, Cell, Grid, as_range, is_blank
-from sheetfit.cells.options import OPTIONS, UNLIMITED
+from sheetfit.cells.options import OPTIONS
 from sheetfit.cells.options.specs import Spec, spec_from, values_in
+from sheetfit.cells.options.values import UNLIMITED
 from sheetfit.cells.text.kinds import name_of
 from sheetfit.core.names import name_key
 from sheetfit.core.text import percent, quoted

@@ -4,20 +4,18 @@ A spec's `reading` and `settings` decide the fit. Its other fields apply once th
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, is_dataclass
+from dataclasses import dataclass, is_dataclass
 from typing import Any, ClassVar, Literal
 
 from sheetfit.cells.grid.arrays import with_arrays_as_cells
 from sheetfit.cells.grid.packing import Cells, PackedRange, packed
 from sheetfit.core.names import name_key
-from sheetfit.core.regression.model import IntervalKind
-from sheetfit.core.regression.settings import Settings
 from sheetfit.core.terms.transforms import TRANSFORMS
 
 type BudgetGoal = Literal["current", "best", "least"]
 
 _TEXT = ("decimal", "dates")
-_CELLS = (*_TEXT, "header", "blanks", "totals", "blank_y", "words")
+CELL_OPTIONS = (*_TEXT, "header", "blanks", "totals", "blank_y", "words")
 
 
 @dataclass(frozen=True)
@@ -67,22 +65,18 @@ class Spec:
 
 
 @dataclass(frozen=True)
-class RegressionSpec(Spec):
-    NAMES = (
-        *("intercept", "degree", *TRANSFORMS, "omit", "categories", "weights"),
-        *("method", "rate", "steps", "errors", "lags", *_CELLS),
-    )
-
-    FOR_ONE_FIT = ("time", "labels")
-
-    settings: Settings = field(default_factory=Settings)
-    term: str | None = None
-    interval: IntervalKind = "prediction"
-
-
-@dataclass(frozen=True)
 class AdSpendSpec(Spec):
-    NAMES = ("curve", "margin", "value", "level", "per", "period", "repeats", "exports", *_CELLS)
+    NAMES = (
+        "curve",
+        "margin",
+        "value",
+        "level",
+        "per",
+        "period",
+        "repeats",
+        "exports",
+        *CELL_OPTIONS,
+    )
 
     curve: Literal["saturating", "linear"] = "saturating"
     margin: float | None = None

@@ -12,7 +12,7 @@ from sheetfit.cells.grid.layouts import (
 from sheetfit.cells.grid.packing import Cells, packed
 from sheetfit.cells.grid.ranges import is_number
 from sheetfit.cells.grid.strips import Strip
-from sheetfit.cells.options.specs import RegressionSpec
+from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.table.dates import dated_extent, read_dates
 from sheetfit.cells.table.frame import Frame
 from sheetfit.cells.table.header import header_names

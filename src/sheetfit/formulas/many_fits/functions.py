@@ -7,7 +7,7 @@ import numpy as np
 
 from sheetfit.cells.errors import NA, NUM, CellError, RefusalError, cell_error
 from sheetfit.cells.grid.packing import Cells
-from sheetfit.cells.options.specs import RegressionSpec
+from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.regression.many_fits import (
     read_groups,
     read_outcomes,

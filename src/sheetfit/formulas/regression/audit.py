@@ -6,7 +6,7 @@ from sheetfit.analyses.regression.result import fit_frame
 from sheetfit.cells.errors import CellError, cell_error
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.grid.ranges import column_letters
-from sheetfit.cells.options.specs import RegressionSpec
+from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.regression.audit import Entry, audit
 from sheetfit.cells.regression.reader import read_regression
 from sheetfit.cells.table.rows import Spill, Value

@@ -7,7 +7,7 @@ from sheetfit.analyses.regression.equation import equation
 from sheetfit.analyses.regression.result import Coefficient, Regression, analyse_regression
 from sheetfit.cells.errors import NA, CellError
 from sheetfit.cells.grid.packing import Cells
-from sheetfit.cells.options.specs import RegressionSpec
+from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.table.rows import Spill, Value
 from sheetfit.core.names import find_name
 from sheetfit.formulas.catalog import EVERY_NUMBER, Job, Result, worksheet_function

@@ -7,7 +7,7 @@ from sheetfit.analyses.regression.comparison import compare
 from sheetfit.analyses.regression.result import Regression, analyse_regression
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.packing import Cells
-from sheetfit.cells.options.specs import RegressionSpec
+from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.table.rows import LONGEST_TEXT, Spill
 from sheetfit.formulas.catalog import Job, Result, worksheet_function
 from sheetfit.formulas.layout import table

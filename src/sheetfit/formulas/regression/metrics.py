@@ -2,7 +2,7 @@
 
 from sheetfit.analyses.regression.result import Regression, analyse_regression
 from sheetfit.cells.grid.packing import Cells
-from sheetfit.cells.options.specs import RegressionSpec
+from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.table.rows import Spill, Value
 from sheetfit.formulas.catalog import EVERY_NUMBER, Job, Result, worksheet_function
 from sheetfit.formulas.layout import figure, table, why_missing

@@ -7,7 +7,7 @@ from sheetfit.analyses.regression.predictions import LONE_ROW, NO_X, why_no_pred
 from sheetfit.analyses.regression.result import Regression, analyse_regression
 from sheetfit.cells.errors import DIV0, NA, CellError
 from sheetfit.cells.grid.packing import Cells
-from sheetfit.cells.options.specs import RegressionSpec
+from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.regression.new_x import read_new_x
 from sheetfit.cells.table.rows import Rows, Spill
 from sheetfit.core.arrays import Floats

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sheetfit.analyses.regression.result import Regression, analyse_regression
 from sheetfit.cells.errors import NA, CellError
 from sheetfit.cells.grid.packing import Cells
-from sheetfit.cells.options.specs import RegressionSpec
+from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.table.rows import Spill
 from sheetfit.core.regression.model import INTERCEPT
 from sheetfit.formulas.catalog import Job, Result, worksheet_function

@@ -7,7 +7,7 @@ import numpy as np
 from sheetfit.analyses.regression.result import analyse_regression
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.packing import Cells
-from sheetfit.cells.options.specs import RegressionSpec
+from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.table.rows import Spill
 from sheetfit.core.regression.estimators.descent import descend
 from sheetfit.formulas.catalog import Job, Result, worksheet_function

@@ -10,6 +10,8 @@ from typing import NoReturn
 from sheetfit.core.collector import collector_paused
 from sheetfit.core.errors import FitError
 from sheetfit.core.text import printable
+from sheetfit.hosts.cli.file_arguments import add_file_arguments, add_per_argument
+from sheetfit.hosts.cli.forecast_arguments import add_forecast_arguments
 from sheetfit.hosts.cli.interrupts import status_of
 from sheetfit.hosts.cli.progress import Progress
 from sheetfit.hosts.diagnosis import SELF_TEST_SECONDS, SetupError
@@ -47,18 +49,14 @@ def _parser() -> argparse.ArgumentParser:
     fit.add_argument(
         "--regression", action="store_true", help="write the full report even for a single x"
     )
-    _add_file_arguments(fit, "degree=2, level=90%%")
+    add_file_arguments(fit, "degree=2, level=90%%")
     _add_roi_arguments(
         commands.add_parser("roi", help="work out the return on ad spend, and the best budget")
     )
 
-    forecast = commands.add_parser("forecast", help="forecast a dated series, with a back-test")
-    forecast.add_argument("--y", metavar="NAME", required=True, help="the values, such as sales")
-    forecast.add_argument("--dates", metavar="NAME", required=True, help="their dates")
-    forecast.add_argument("--periods", metavar="N", required=True, help="how many to forecast")
-    _add_per_argument(forecast)
-    _add_file_arguments(forecast, "level=80%%, zeros=skip")
-
+    add_forecast_arguments(
+        commands.add_parser("forecast", help="forecast a dated series, with a back-test")
+    )
     _add_lift_arguments(
         commands.add_parser("lift", help="measure what a test in some regions, or a pause, did")
     )
@@ -107,8 +105,8 @@ def _add_roi_arguments(roi: argparse.ArgumentParser) -> None:
         ),
     ):
         roi.add_argument(flag, metavar=form, action="append", default=[], help=help)
-    _add_per_argument(roi)
-    _add_file_arguments(roi, "margin=40%%")
+    add_per_argument(roi)
+    add_file_arguments(roi, "margin=40%%")
     export = roi.add_argument_group("spend from an export, with a row for each day and campaign")
     export.add_argument(
         "--export",
@@ -151,25 +149,7 @@ def _add_lift_arguments(lift: argparse.ArgumentParser) -> None:
     )
     lift.add_argument("--end", metavar="DATE", help="of its last row; the file's last by default")
     lift.add_argument("--spend", metavar="AMOUNT", help="the extra spend, negative for a pause")
-    _add_file_arguments(lift, "level=90%%, value=25")
-
-
-def _add_per_argument(command: argparse.ArgumentParser) -> None:
-    command.add_argument(
-        "--per",
-        type=str.lower,
-        choices=("day", "week", "month"),
-        help="sum FILE's rows, such as orders or regions, into those periods",
-    )
-
-
-def _add_file_arguments(command: argparse.ArgumentParser, options: str) -> None:
-    command.add_argument("file", type=Path, metavar="FILE", help="a CSV file or a workbook")
-    command.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook to read")
-    command.add_argument("--table", type=int, metavar="N", help="which of several tables, from 1")
-    command.add_argument("--options", metavar="TEXT", help=f'as in "{options}"')
-    command.add_argument("-o", "--output", type=Path, metavar="REPORT.xlsx", help="the report")
-    command.add_argument("--json", action="store_true", help="print the result as JSON")
+    add_file_arguments(lift, "level=90%%, value=25")
 
 
 def _run(arguments: argparse.Namespace, progress: Progress) -> str:

@@ -1,61 +1,15 @@
 """What each report and each inserted function needs from the user, in order."""
 
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from sheetfit.cells.options.specs import AdSpendSpec, ForecastSpec, LiftSpec, RegressionSpec, Spec
+from sheetfit.cells.options.regression import RegressionSpec
+from sheetfit.cells.options.specs import AdSpendSpec, ForecastSpec, LiftSpec, Spec
 from sheetfit.formulas import CATALOG
 from sheetfit.hosts.dialogue import proposal
-from sheetfit.hosts.dialogue.proposal import Proposal, Scene
+from sheetfit.hosts.dialogue.forecast import FORECAST_FUNCTION, FORECAST_REPORT
+from sheetfit.hosts.dialogue.questions import UNKNOWN, Dialogue, Question, named
 from sheetfit.reports.kinds import REPORTS
 from sheetfit.reports.regression import FIT_LINE
-
-_UNKNOWN = "unknown"
-
-
-@dataclass(frozen=True)
-class Question:
-    # The role is that of a report's range, or the name of a function's argument.
-    role: str
-    # Excel shows at most 255 characters. {y} stands for the name of the first range given.
-    text: str
-    propose: Callable[[Scene], Proposal]
-    is_optional: bool = False
-    # This is asked next, for as long as the answer is an export.
-    after_export: Question | None = None
-    # It is asked only if the table has something to propose. Such a question comes last.
-    needs_proposal: bool = False
-
-
-@dataclass(frozen=True)
-class Dialogue:
-    questions: Sequence[Question]
-    # Once the ranges are known, this prompt asks for text, in a box that holds `usually_typed`.
-    typed_prompt: str = ""
-    usually_typed: str = ""
-    # A bare number at the start of that answer stands for this option or argument.
-    bare_number: str | None = None
-    # These arguments of a function are typed among its options.
-    typed_arguments: Sequence[str] = ()
-
-    def next_question(self, role: str | None, is_export: bool) -> Question | None:
-        """Give the question that follows an answer for `role`, or the first if that is None."""
-        roles = [None, *(question.role for question in self.questions)]
-        place = roles.index(role)
-        if place and is_export and (again := self.questions[place - 1].after_export):
-            return again
-        return self.questions[place] if place < len(self.questions) else None
-
-    def takes_exports(self, role: str) -> bool:
-        return any(q.role == role and q.after_export for q in self.questions)
-
-    def options_in(self, typed: str) -> str:
-        if self.bare_number is None:
-            return typed
-        text = re.sub(rf"(?i)^\s*{_UNKNOWN}[,; ]*", "", typed).strip()
-        return f"{self.bare_number}={text}" if re.match(r"[\d.,]", text) else text
-
 
 _Y = "Select y: the outcome to explain, such as sales, with its header."
 _X = (
@@ -116,11 +70,6 @@ _TESTS = Question(
     proposal.none_unless_asked,
     is_optional=True,
 )
-_Y_AHEAD = "Select the values to forecast, such as sales or a price, with their header."
-_HISTORY = [
-    Question("y", _Y_AHEAD, proposal.outcome),
-    Question("dates", "Select the dates of {y}, with their header.", proposal.dates),
-]
 _REGIONS = [
     Question(
         "y",
@@ -128,7 +77,7 @@ _REGIONS = [
         "each, with headers. Hold Ctrl for columns that don't touch.",
         proposal.test_regions,
     ),
-    _HISTORY[1],
+    Question("dates", "Select the dates of {y}, with their header.", proposal.dates),
     Question(
         "controls",
         "Select the regions that were left alone: a column for each, with headers. Leave out any "
@@ -154,12 +103,6 @@ _MARGIN_PROMPT = (
     "budget=50000 for one period, or budget=best.\n"
     "exports=complete, if a channel really started late or stopped."
 )
-_PERIODS_PROMPT = (
-    "How many periods should be forecast? They are as long as those of your dates.\n\n"
-    "After a comma you may add:\n"
-    "level=80%, for a narrower range.\n"
-    "season=none, to leave out any season."
-)
 _START_PROMPT = (
     "What is the date of the test's first row? Type it as 2026-03-02.\n\n"
     "After a comma you may add:\n"
@@ -173,22 +116,17 @@ _SUBJECTS: dict[type[Spec], Dialogue] = {
     AdSpendSpec: Dialogue(
         [_OUTCOME, _OUTCOME_DATES, _SPEND_OR_EXPORTS, _CONTROLS, _LIMITS, _TESTS],
         _MARGIN_PROMPT,
-        _UNKNOWN,
+        UNKNOWN,
         "margin",
     ),
-    ForecastSpec: Dialogue(_HISTORY, _PERIODS_PROMPT, "12", "periods"),
+    ForecastSpec: FORECAST_REPORT,
     LiftSpec: Dialogue(_REGIONS, _START_PROMPT, "", "start"),
 }
 
 
-def _named(questions: Sequence[Question], **arguments: str) -> list[Question]:
-    """Give a report's questions a function's names for their roles."""
-    return [replace(q, role=arguments.get(q.role, q.role)) for q in questions]
-
-
-_KNOWN_Y_AND_X = _named(_MODEL, y="known_y", x="known_x")
-_ONE_X = _named(_LINE, y="known_y", x="known_x")
-_AD_SPEND = _named([_OUTCOME, _OUTCOME_DATES, _SPEND, _CONTROLS], y="outcome", x="spend")
+_KNOWN_Y_AND_X = named(_MODEL, y="known_y", x="known_x")
+_ONE_X = named(_LINE, y="known_y", x="known_x")
+_AD_SPEND = named([_OUTCOME, _OUTCOME_DATES, _SPEND, _CONTROLS], y="outcome", x="spend")
 _BUDGET_PROMPT = "What is the budget for one period, such as a week? Type an amount, or current."
 _PLAN = "Select the plan: a row of spend for each period to come."
 _PERIODS = "Select the dates of the periods to sum it into, with their header."
@@ -200,9 +138,9 @@ _EACH_Y = "Select the outcomes that {y} explains, a column for each, with header
 # Any other function takes a y and any number of x.
 _FUNCTIONS = {
     "LR_STEPS": Dialogue(_ONE_X),
-    "LR_FORECAST": Dialogue(_named(_HISTORY, y="known_y"), _PERIODS_PROMPT, "12", "periods"),
+    "LR_FORECAST": FORECAST_FUNCTION,
     "LR_LIFT": Dialogue(
-        _named(_REGIONS, y="test", controls="control"), _START_PROMPT, "", "start", LiftSpec.TYPED
+        named(_REGIONS, y="test", controls="control"), _START_PROMPT, "", "start", LiftSpec.TYPED
     ),
     "LR_ROI": Dialogue(_AD_SPEND),
     "LR_CONTRIBUTIONS": Dialogue(_AD_SPEND),

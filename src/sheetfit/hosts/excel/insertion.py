@@ -17,7 +17,8 @@ from sheetfit.core.errors import FitError
 from sheetfit.core.text import quoted
 from sheetfit.formulas import CATALOG
 from sheetfit.formulas.catalog import EVERY_NUMBER, SHARE, Function, as_rows, calculated
-from sheetfit.hosts.dialogue.dialogues import Dialogue, dialogue_for
+from sheetfit.hosts.dialogue.dialogues import dialogue_for
+from sheetfit.hosts.dialogue.questions import Dialogue
 from sheetfit.hosts.excel.picks import ask_again, unpack_picks, unpack_region
 from sheetfit.hosts.excel.ribbon import ASK
 from sheetfit.hosts.wire import unpack_range

@@ -12,7 +12,7 @@ from sheetfit.analyses.regression.result import Regression, analyse_regression
 from sheetfit.analyses.row_counts import RowCount, of_regression, text_note
 from sheetfit.cells.errors import NUM, RefusalError
 from sheetfit.cells.grid.packing import Cells
-from sheetfit.cells.options.specs import RegressionSpec
+from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.regression.reader import read_regression
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.terms.transforms.log import LOG
