@@ -27,6 +27,8 @@ class TableReading:
     weights: str | None = None
     time: str | None = None
     labels: str | None = None
+    cluster: str | None = None
+    absorb: str | None = None
     decimal: Literal["point", "comma"] | None = None
     dates: str | None = None
     header: bool | None = None
