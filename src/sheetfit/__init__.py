@@ -7,13 +7,15 @@ from sheetfit.core.errors import FitError
 
 if TYPE_CHECKING:
     from sheetfit.api.ad_spend import roi
+    from sheetfit.api.beta import beta
     from sheetfit.api.forecast import forecast
     from sheetfit.api.lift import lift
     from sheetfit.api.regression import Model, fit
 
-__all__ = ["FitError", "Model", "fit", "forecast", "lift", "roi"]
+__all__ = ["FitError", "Model", "beta", "fit", "forecast", "lift", "roi"]
 _MODULES = {
     "Model": "regression",
+    "beta": "beta",
     "fit": "regression",
     "forecast": "forecast",
     "lift": "lift",

@@ -31,10 +31,12 @@ def as_pairs(keywords: Mapping[str, object]) -> list[tuple[str, str]]:
 
 
 def _as_text(name: str, value: object) -> str:
-    if value is False and name in (*TRANSFORMS, "season"):
+    if value is False and name in (*TRANSFORMS, "season", "select"):
         return "none"
     if isinstance(value, date):
         return f"{value:%Y-%m-%d}"
+    if isinstance(value, Mapping):
+        return "+".join(f"{key}:{each}" for key, each in value.items())
     if isinstance(value, Collection) and not isinstance(value, str):
         return "+".join(map(str, value))
     return value_text(value.item() if isinstance(value, np.generic) else value)

@@ -17,12 +17,13 @@ from sheetfit.cells.grid.arrays import (
     is_pandas,
     labels_given,
 )
+from sheetfit.cells.table.answers import answer_in
 from sheetfit.cells.table.x_columns import named_columns
 from sheetfit.core.arrays import Floats
 from sheetfit.core.errors import FitError
 from sheetfit.core.terms.categories import categories_of, category_codes
 from sheetfit.core.terms.design import Design
-from sheetfit.core.terms.factors import Categorical, Factor
+from sheetfit.core.terms.factors import Categorical, Factor, Termless
 from sheetfit.core.terms.sample import Predictor, find_predictor, name_predictors
 from sheetfit.core.text import quoted
 
@@ -49,6 +50,17 @@ def as_vector(values: ArrayLike, argument: str) -> tuple[Floats, str]:
             f"{argument} must be one column of numbers, but has shape {np.shape(values)}."
         )
     return as_floats(columns[0].values, argument), columns[0].number_format
+
+
+def as_outcome(values: ArrayLike) -> tuple[Floats, str]:
+    """The same for y, which may also be Yes and No."""
+    if np.ndim(values) == 1 and getattr(values, "dtype", None) != np.dtype(float):
+        (column,) = columns_of(values, "y")
+        words = _words(column) if column.values.dtype == object else []
+        answers = {word: answer_in(word) for word in set(words) - {None}}
+        if answers and None not in answers.values():
+            return np.array(list(map(answers.get, words)), dtype=float), "General"
+    return as_vector(values, "y")
 
 
 def read_predictors(
@@ -107,6 +119,10 @@ def read_cases(new_x: Any, design: Design, matches_by_name: bool) -> Floats:
 
 
 def _like(factor: Factor, column: ArrayColumn) -> Floats:
+    if isinstance(factor, Termless) or (isinstance(factor, Categorical) and factor.pools_others):
+        if factor.categories is None:
+            return as_floats(column.values, "new_x")
+        return category_codes(_words(column), factor.categories)
     if isinstance(factor, Categorical):
         values = category_codes(_words(column), factor.categories)
         is_bad, fault = ~np.isin(values, factor.seen), "is not among the fitted categories"

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sheetfit.analyses.regression.missing import why_missing
 from sheetfit.analyses.regression.result import Regression, analyse_regression
 from sheetfit.api.arguments import as_arrays, read_keywords, selected
-from sheetfit.api.arrays import as_vector, read_cases, read_predictors
+from sheetfit.api.arrays import as_outcome, as_vector, read_cases, read_predictors
 from sheetfit.api.results import Result, as_frame, table_frame
 from sheetfit.api.rows import NEGATIVE_WEIGHT, GivenRows
 from sheetfit.cells.grid.arrays import as_array, column_names, index_of
@@ -21,14 +22,14 @@ from sheetfit.cells.options.specs import TableReading
 from sheetfit.cells.table.frame import Frame
 from sheetfit.core.arrays import Floats, quiet_arithmetic
 from sheetfit.core.errors import FitError
+from sheetfit.core.names import name_key, split_names
 from sheetfit.core.regression.model import IntervalKind, LinearModel
 from sheetfit.core.terms.sample import Sample
-from sheetfit.core.terms.transforms import TRANSFORMS
-from sheetfit.formulas.layout import why_missing
 from sheetfit.formulas.regression.estimates import coefficient_table
 from sheetfit.formulas.regression.judgements import check_table, comparison_table
 from sheetfit.formulas.regression.metrics import statistics_table
 from sheetfit.formulas.regression.predictions import RESIDUAL_HEADINGS
+from sheetfit.formulas.regression.questions import drivers_table, solution_table
 from sheetfit.reports.document import Document
 from sheetfit.reports.regression import fit_report
 from sheetfit.reports.regression.findings import finding
@@ -74,8 +75,7 @@ class Model(Result, LinearModel):
         self, new_x: ArrayLike, kind: IntervalKind = "prediction", weights: ArrayLike | None = None
     ) -> Floats:
         """Rows of prediction, lower and upper bound, for one new case or for the mean."""
-        if kind not in ("prediction", "mean"):
-            raise FitError(f'kind must be "prediction" or "mean", not {kind!r}.')
+        _require_kind(kind, "kind")
         x = self._cases(new_x)
         own = None if weights is None else as_vector(weights, "weights")[0]
         if own is not None and len(own) not in (1, len(x)):
@@ -111,6 +111,25 @@ class Model(Result, LinearModel):
         """The table of LR_COMPARE, by model, with the best first."""
         return table_frame(comparison_table(self._fit))
 
+    @quiet_arithmetic()
+    def drivers(self) -> DataFrame:
+        """The table of LR_DRIVERS, by driver."""
+        return table_frame(drivers_table(self._fit))
+
+    @quiet_arithmetic()
+    def solve(
+        self,
+        target: float,
+        new_x: ArrayLike | None = None,
+        term: str | None = None,
+        interval: IntervalKind = "mean",
+    ) -> DataFrame:
+        """The table of LR_SOLVE: the x, or the one that `term` names, at which y is `target`."""
+        _require_kind(interval, "interval")
+        fit = replace(self._fit, spec=replace(self._spec, term=term, interval=interval))
+        cases = None if new_x is None else fit.spec.reading.prepared({"new_x": new_x})["new_x"]
+        return table_frame(solution_table(fit, float(target), cases)).reset_index()
+
     def summary(self) -> str:
         """The text that `sheetfit fit` prints."""
         return as_text(summary(self._fit))
@@ -120,7 +139,8 @@ class Model(Result, LinearModel):
 
     @quiet_arithmetic()
     def _headline(self) -> tuple[str, DataFrame]:
-        can_be_judged = self.degrees_of_freedom > 0 and not math.isnan(self.r2)
+        lacks_scatter = self.estimator.has_standard_errors and math.isnan(self.residual_sd)
+        can_be_judged = not (lacks_scatter or self._fit.has_constant_y)
         return finding(self._fit) if can_be_judged else why_missing(self._fit).reason, self.coefs()
 
     @cached_property
@@ -132,9 +152,15 @@ class Model(Result, LinearModel):
         x = read_cases(new_x, self.design, self._matches_by_name)
         if self._spec.reading.blanks == "zero":
             x = np.nan_to_num(x)
-        if len(self.solution.ties) and (reason := self.why_unsupported(x)):
+        is_tied = len(self.solution.ties) or self.fixed_effects
+        if is_tied and (reason := self.why_unsupported(x[~np.isnan(x).any(axis=1)])):
             raise FitError(reason)
         return x
+
+
+def _require_kind(kind: str, argument: str) -> None:
+    if kind not in ("prediction", "mean"):
+        raise FitError(f'{argument} must be "prediction" or "mean", not {kind!r}.')
 
 
 def fit(
@@ -146,19 +172,25 @@ def fit(
     names: Sequence[str] | None = None,
     **options: object,
 ) -> Model:
-    """Fit y on one or more columns of x by least squares. With `data`, they may be column names.
+    """Fit y on one or more columns of x. With `data`, they may be column names.
 
     Every option of LR_COEFS is a keyword. Rows with NaN, None or weight 0 are left out, and columns
     of words are categories. A term that is a combination of earlier ones gets the coefficient NaN.
     """
     if isinstance(weights, str) and data is None:
         options["weights"], weights = weights, None
-    spec = read_keywords(options, RegressionSpec, ["level"], "sheetfit.fit") if options else _USUAL
+    spec = (
+        read_keywords(options, RegressionSpec, ["level", "holdout"], "sheetfit.fit")
+        if options
+        else _USUAL
+    )
     y, x, weights = (
         selected(data, y, "y"),
         selected(data, x, "x"),
         selected(data, weights, "weights"),
     )
+    if options and data is not None and hasattr(x, "iloc"):
+        x = _with_roles(x, data, spec.reading)
     names = column_names(x) if names is None else tuple(map(str, np.atleast_1d(names)))
     index = index_of(y, x, weights)
     if index is None:
@@ -174,15 +206,26 @@ def fit(
 
 def _reads_cells(spec: RegressionSpec) -> bool:
     """Whether an option asks for something that only the worksheet's reader does."""
-    looks_back = any(TRANSFORMS[name].looks_back for name, _ in spec.settings.transforms)
-    return looks_back or spec.reading != TableReading(categories=spec.reading.categories)
+    is_plain = spec.reading == TableReading(categories=spec.reading.categories)
+    return spec.settings.looks_back or bool(spec.settings.select) or not is_plain
+
+
+def _with_roles(x: Any, data: DataFrame, reading: TableReading) -> Any:
+    """x, with any columns of `data` that options name for a role and that it lacks."""
+    known = [str(name) for name in (*data.columns, *data.index.names) if name is not None]
+    texts = filter(None, [reading.absorb, reading.cluster, reading.time, reading.labels])
+    wanted = {name_key(name) for text in texts for name in split_names(text, known)}
+    wanted -= set(map(name_key, column_names(x) or ()))
+    for name in (name for name in known if name_key(name) in wanted):
+        x = (x.to_frame() if x.ndim == 1 else x).assign(**{name: selected(data, name, "x")})
+    return x
 
 
 def _given_rows(
     y: Any, x: Any, weights: Any, names: Sequence[str] | None, categories: object, index: Any
 ) -> GivenRows:
     views = [each.copy(deep=False) for each in (y, x, weights) if hasattr(each, "iloc")]
-    outcome, y_format = as_vector(y, "y")
+    outcome, y_format = as_outcome(y)
     columns, predictors, formats = read_predictors(x, names, categories)
     row_weights = None if weights is None else as_vector(weights, "weights")[0]
     for argument, values in (("x", columns), ("weights", row_weights)):

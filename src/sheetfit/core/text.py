@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-SUFFIXES = ("", "k", "m", "bn")
+SUFFIXES = ("", "k", "m", "bn", "tn")
 _UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -40,6 +40,17 @@ def compact(value: float, digits: int = 3) -> str:
     """A number as a headline has it, such as 48k or 1.2m."""
     mantissa, power, decimals = scaled(value, digits)
     return f"{mantissa + 0.0:,.{decimals}f}{SUFFIXES[power]}"
+
+
+def is_huge(value: float) -> bool:
+    """Whether it has too many digits to read, and a suffix that would shorten it."""
+    return 1e9 <= abs(value) < 1e15
+
+
+def huge(value: float, digits: int = 3) -> str:
+    """A huge number with at least one decimal, such as 6.0tn."""
+    mantissa, power, decimals = scaled(value, digits)
+    return f"{mantissa:,.{max(decimals, 1)}f}{SUFFIXES[power]}"
 
 
 def listed(names: Sequence[str]) -> str:

@@ -5,9 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from sheetfit.analyses.regression.predictions import LONE_ROW
-from sheetfit.analyses.regression.result import CONSTANT_Y, Regression
-from sheetfit.cells.errors import DIV0, NUM, CellError
+from sheetfit.cells.errors import NUM, CellError
 from sheetfit.cells.table.rows import LONGEST_TEXT, Rows, Spill, Value, lined_up
 from sheetfit.core.arrays import Floats
 from sheetfit.core.deadline import check_deadline
@@ -15,17 +13,6 @@ from sheetfit.core.text import shortened
 
 INTERVAL_HEADINGS = ("Prediction", "Lower", "Upper")
 TOO_LARGE = CellError(NUM, "This result is too large for a spreadsheet; change the data's units.")
-
-
-def why_missing(fit: Regression) -> CellError:
-    """The reason that a statistic of this fit doesn't exist."""
-    if math.isnan(fit.model.r2):
-        return CellError(DIV0, CONSTANT_Y)
-    if fit.model.degrees_of_freedom == 0:
-        return CellError(DIV0, fit.too_few_rows())
-    if fit.model.residual_sd == 0:
-        return CellError(DIV0, "The fit is perfect, so there is no error to divide by.")
-    return LONE_ROW
 
 
 def figure(value: Value | None, missing: CellError = TOO_LARGE) -> Value:
@@ -54,9 +41,14 @@ def by_row(
     no_row: CellError,
 ) -> Spill:
     """Lay results out to line up beside their input, turned as it is."""
+    return lined_up(rows, headings, row_cells(values, why), no_row)
+
+
+def row_cells(values: Floats, why: Callable[[int], CellError]) -> Spill:
+    """`why` gives a row's error, for any of its figures that don't exist."""
     cells: Spill = values.tolist()
     for row in np.flatnonzero(~np.isfinite(values).all(axis=1)).tolist():
         check_deadline()
         error = why(row)
         cells[row] = [value if math.isfinite(value) else error for value in values[row].tolist()]
-    return lined_up(rows, headings, cells, no_row)
+    return cells

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from sheetfit.core.arrays import Floats, Indexes
+from sheetfit.core.text import is_huge, scaled
 from sheetfit.core.time.calendar import YEAR
 from sheetfit.reports.quantities import GENERAL, Quantity, without_decimals
 
@@ -52,6 +53,8 @@ class Layer(NamedTuple):
     crowd: int = 0
     # For bars and columns: how far each interval reaches down and up.
     intervals: tuple[Variable, Variable] | None = None
+    # For points: the text beside each.
+    labels: Variable | None = None
 
 
 class Axis(NamedTuple):
@@ -109,9 +112,12 @@ def fitted_axis(title: Variable | str, quantity: Quantity, *series: Floats, tick
         step = max(step, 1.0)
     decimals = max(0, -math.floor(math.log10(step)))
     padding = step / 20
-    number_format = quantity.cell_format(decimals, max(abs(low), abs(high)))
+    largest = max(abs(low), abs(high))
+    number_format = quantity.cell_format(decimals, largest)
     if step >= 1 and "%" not in number_format:
         number_format = without_decimals(number_format)
+    if is_huge(largest) and not quantity.is_percent:
+        number_format = quantity.scale_format(largest, min(step, 1000 ** scaled(largest)[1] / 10))
     if number_format == "0%" and decimals > 2:
         number_format = f"0.{'0' * (decimals - 2)}%"
     bottom = 0.0 if 0 <= low < padding else math.floor((low - padding) / step) * step

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sheetfit.cells.errors import NUM, RefusalError
 from sheetfit.core.arrays import Floats
-from sheetfit.core.text import SUFFIXES, scaled
+from sheetfit.core.text import SUFFIXES, huge, is_huge, scaled
 from sheetfit.core.time.calendar import date_text
 
 # Leaves room for the squares and products that a report's own formulas take.
@@ -73,6 +73,8 @@ class Quantity:
             return f"{value * 100:.4g}%".replace("-", "−")
         if self.unit is MINUTES:
             return self.change_text(value)
+        if is_huge(value):
+            return self._with_currency(huge(value, 4))
         # Small numbers get no separator unless their cells have one, as they may be years.
         separator = "," if abs(value) >= 1e4 or "," in self._codes else ""
         text = f"{value:{separator}.{6 if abs(value) < 1e5 else 12}g}"
@@ -83,6 +85,8 @@ class Quantity:
         """The number format of an estimate in these units, with one digit more than a sentence."""
         scale = 100 if self.is_percent else 1
         size = max(abs(value), margin) * scale
+        if is_huge(size) and self.unit is NO_UNIT:
+            return self._scaled_format(*_huge_digits(value, margin))
         decimals = decimals_for(value * scale, margin * scale) + (size < 1000)
         digits = plain_format(2 if self.has_currency and decimals == 1 else decimals, size)
         if self.is_percent:
@@ -126,6 +130,9 @@ class Quantity:
 
     def digits(self, change: float, margin: float = 0.0) -> str:
         """The same text with any currency, but without the name of a unit."""
+        if is_huge(max(abs(change), margin)) and self.unit is NO_UNIT:
+            power, decimals = _huge_digits(change, margin)
+            return self._with_currency(f"{change / 1000**power:,.{decimals}f}{SUFFIXES[power]}")
         scale = self.unit.per_one
         decimals = decimals_for(change * scale, margin * scale)
         if self.has_currency and abs(change) < 100:
@@ -146,6 +153,13 @@ class Quantity:
         if re.search(r"[0#]", _LITERALS.sub("", self.number_format[: symbol.start()])):
             return f"{sign}{digits} {mark}"
         return f"{sign}{mark}{' ' if mark.isalpha() else ''}{digits}"
+
+
+def _huge_digits(value: float, margin: float) -> tuple[int, int]:
+    """The power of a thousand to count it in, and the decimals that it then needs."""
+    power = scaled(max(abs(value), margin))[1]
+    wanted = decimals_for(value / 1000**power, margin / 1000**power)
+    return power, max(wanted if margin else scaled(value)[2], 1)
 
 
 def require_chartable(sizes: Floats) -> None:

@@ -5,9 +5,9 @@ import numpy as np
 from sheetfit.analyses.regression.result import Regression
 from sheetfit.cells.regression.roles import row_name
 from sheetfit.core.regression.checks import MIN_FREEDOM, MIN_ROWS, SHARED_TREND
-from sheetfit.core.regression.checks.finding import Finding
+from sheetfit.core.regression.checks.finding import Finding, Grouping
 from sheetfit.core.terms.choice import MAX_DEGREE
-from sheetfit.core.text import quoted, shortened
+from sheetfit.core.text import counted, quoted, shortened
 
 _ADVICE = {
     "few rows": "{rows} rows are too few to check this; it takes at least {needed}.",
@@ -16,8 +16,41 @@ _ADVICE = {
     "two values": "x takes too few values to show a curve; add rows with other values of x.",
     "straight": "The residuals show no clear curve that the model misses.",
     "curve": "{y} bends with {x} in a way that the model misses; try {curve}, or see LR_COMPARE.",
-    "interaction": "The effect of one column depends on another; add a column that multiplies the "
-    "two that work together{or_log}.",
+    "interaction": "The effect of one column depends on another; name the two that work together "
+    "in the option interact{or_log}.",
+    "yes or no": "{y} is a yes or a no, so a straight line may give chances below 0 or above 1; "
+    "add method=logistic.",
+    "not a measure": "This check is for an outcome that is measured, not for a yes or a no.",
+    "not assumed": "A fit with method={method} doesn't rest on this.",
+    "shrunk": "Ridge regression shares the credit among columns that move together.",
+    "within groups": "Much of {x} goes with {last_x}, so its effect rests on what is left, which "
+    "its interval allows for. Keep both, or it takes the other's credit.",
+    "lags overlap": "{x} and {last_x} move together, so their sum is surer than either; use fewer "
+    "lags, or the option change.",
+    "absorbed": "{term} never changes within the absorbed groups, so it was set aside; drop it "
+    "with omit={last_name}.",
+    "no rows": "Too few rows have the combination in {term}, so it was set aside; merge rare "
+    "categories, or take that product out of interact.",
+    "grouped": "Rows with the same {group} miss alike, so intervals are too narrow; {cluster}.",
+    "panel": "Each {group} is its own series, whose misses run on, so intervals are too narrow; "
+    "{cluster}.",
+    "may be grouped": "Rows with the same {group} may miss alike, which would make intervals too "
+    "narrow; to be safe, {cluster}.",
+    "apart": "Rows with the same {group} show no clear sign of missing alike.",
+    "clustered": "Rows that share a group may miss alike, and the option cluster allows for that.",
+    "few clusters": "With so few clusters, their intervals are rough; treat them with care.",
+    "few groups": "There are too few groups to tell whether their rows miss alike.",
+    "no order": "The rows have no dates or groups by which to judge this.",
+    "few events": "The rarer outcome has fewer than 10 rows for each term, so slopes may be "
+    "overstated; use fewer columns.",
+    "resisted": "The fit gives next to no weight to {outliers}. The furthest is at {row}; see "
+    "LR_RESIDUALS.",
+    "no time": "The rows come in groups, so this needs their dates in the option time. Effects for "
+    "each period rule out a shared trend in any case.",
+    "allows for time": "The fit allows for time, so no trend that all groups share explains it.",
+    "beside a trend": "A trend that all groups share doesn't explain any link.",
+    "panel time": "{y} and {x} both trend, and time alone explains most of their link; name the "
+    "dates in the option absorb too.",
     "may bend": "The model may have the wrong shape, but unequal or linked misses could explain "
     "that; see whether LR_COMPARE finds a better one.",
     "misses zero": "The data doesn't point through zero; take out intercept=false.",
@@ -38,7 +71,7 @@ _ADVICE = {
     "equal": "The size of the misses shows no clear pattern.",
     "unequal": "The size of the misses changes with {x}, so intervals and p-values are off; "
     "add errors=hc3, which mends all but prediction intervals{or_log}.",
-    "unequal but robust": "The size of the misses changes with {x}; errors={errors} allows for "
+    "unequal but robust": "The size of the misses changes with {x}; {errors} allows for "
     "that in the estimates, though not in prediction intervals.",
     "independent": "One row's miss says little about the next.",
     "runs": "Neighbouring rows miss in the same direction, so intervals are too narrow; add "
@@ -59,14 +92,14 @@ _ADVICE = {
     "check it, and add more rows like it or clear its y.",
     "no shared trend": "No x, apart from time itself, drifts down the rows together with {y}.",
     "holds": "{y} and {x} both drift down the rows, but the link between them holds.",
-    "wanders": "{y} and {x} both drift, so their link may be a coincidence; fit their changes from "
-    "row to row instead. For a beta, fit percentage returns in place of prices.",
+    "wanders": "{y} and {x} both drift, so their link may be a coincidence; fit their changes, "
+    "with change=difference. For a beta, use change=percent or LR_BETA.",
     "together": "{y} and {x} only move together over time: their link doesn't stay clear both in "
-    "their changes and beside a trend. Don't quote its slope; fit their changes from row to row.",
+    "their changes and beside a trend. Don't quote its slope; add change=difference.",
     "survives": "{y} and {x} both move with time, but their link stays clear in their changes and "
     "beside a trend.",
     "loosely": "The link between {y} and {x} stays clear in their changes, but their gap "
-    "wanders, so this slope is unreliable. Fit their changes or, for a beta, percentage returns.",
+    "wanders, so this slope is unreliable. Add change=difference or, for a beta, use LR_BETA.",
     "time": "{y} and {x} both trend, and time alone explains most of their link; add the date as "
     "an x, or fit their changes from row to row.",
 }
@@ -86,10 +119,37 @@ def advice(fit: Regression, finding: Finding) -> str:
         row="" if finding.row is None else _row(fit, finding.row),
         curve=f"degree={finding.degree}" if finding.degree <= MAX_DEGREE else "the option log",
         or_log=", or try log=y" if can_log else "",
-        errors=model.settings.errors,
+        errors=errors_option(fit),
+        method=model.settings.method,
+        group=quoted(finding.grouping.name) if finding.grouping else "",
+        cluster=_how_to_cluster(fit, finding.grouping) if finding.grouping else "",
+        outliers=counted(int(finding.statistic), "outlier") if finding.case == "resisted" else "",
         rows=model.observations,
         needed=max(MIN_ROWS, model.solution.rank + MIN_FREEDOM),
     )
+
+
+def errors_option(fit: Regression) -> str:
+    settings = fit.model.settings
+    if fit.data.cluster:
+        return "the option cluster"
+    return (
+        f"method={settings.method}" if settings.errors == "classic" else f"errors={settings.errors}"
+    )
+
+
+def _how_to_cluster(fit: Regression, grouping: Grouping) -> str:
+    """A cluster has no terms, so a column that had them keeps its effects by absorb."""
+    model, column = fit.model, grouping.column
+    name = shortened(grouping.name) if column is None else fit.data.option_name(column)
+    if "cluster" in model.estimator.refuses:
+        return f"use method=ols with cluster={name}"
+    instead = "" if model.settings.errors == "classic" else ", in place of errors"
+    has_terms = column is not None and model.is_fitted(column)
+    if has_terms and not (model.settings.select or "absorb" in model.estimator.refuses):
+        absorbed = "+".join(filter(None, [fit.spec.reading.absorb, name]))
+        return f"use absorb={absorbed}, cluster={name}{instead}"
+    return f"add cluster={name}{instead}"
 
 
 def _row(fit: Regression, row: int) -> str:
@@ -105,11 +165,14 @@ def redundancy_note(term: str) -> str:
 
 
 def by_urgency(fit: Regression) -> dict[str, Finding]:
-    """Problems come first, led by a shared trend, as mending the others would only hide it."""
+    """Problems come first, and those that change the conclusion first of all.
 
-    def rank(name: str) -> tuple[int, bool]:
+    A shared trend leads them, as mending the others would only hide it.
+    """
+
+    def rank(name: str) -> tuple[int, bool, bool]:
         order = ("Problem", "Cannot tell", "OK").index(fit.findings[name].verdict)
-        return order, order > 0 or name != SHARED_TREND
+        return order, name not in fit.serious, order > 0 or name != SHARED_TREND
 
     return {name: fit.findings[name] for name in sorted(fit.findings, key=rank)}
 

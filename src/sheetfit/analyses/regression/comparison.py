@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sheetfit.analyses.regression.result import Regression
-from sheetfit.cells.errors import DIV0, RefusalError
+from sheetfit.cells.errors import DIV0, NA, RefusalError
 from sheetfit.cells.options.option_text import options_text
 from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.core.regression.comparison import Rival, rank_rivals
+from sheetfit.core.terms.mentions import baselines_in, lags_in
 from sheetfit.core.text import counted
 
 _CURVES = {2: "Quadratic", 3: "Cubic"}
@@ -25,6 +26,11 @@ class Comparison(NamedTuple):
 
 def compare(fit: Regression) -> list[Comparison]:
     """The best comes first."""
+    fit.require_least_squares("LR_COMPARE")
+    if fit.model.settings.select:
+        raise RefusalError(
+            NA, "LR_COMPARE would flatter select=auto; compare fits by holdout in LR_STATS."
+        )
     fit.require_varying_y()
     fit.require_spare_rows()
     named: dict[Rival, tuple[str, RegressionSpec]] = {}
@@ -37,6 +43,8 @@ def compare(fit: Regression) -> list[Comparison]:
     rows = []
     for score in scores:
         (name, spec), notes = named[score.rival], []
+        if fit.sample.is_yes_or_no:
+            notes.append("y is a yes or a no, which method=logistic suits better.")
         if is_in_time:
             notes.append(_IN_TIME)
         if score.handicap > 1:
@@ -66,7 +74,7 @@ def _candidates(fit: Regression) -> Iterator[tuple[str, Rival, RegressionSpec]]:
     positive = frozenset(column for column in measures if sample.x[:, column].min() > 0)
 
     def selecting(rival: Rival) -> tuple[Rival, RegressionSpec]:
-        names = list(map(data.option_name, sorted(rival.logged)))
+        names = list(dict.fromkeys(map(data.option_name, sorted(rival.logged))))
         log = "+".join(["y", *names] if rival.logs_y else names)
         if rival.logged and rival.logged == measures - {rival.omitted}:
             log = "both" if rival.logs_y else "x"
@@ -76,15 +84,24 @@ def _candidates(fit: Regression) -> Iterator[tuple[str, Rival, RegressionSpec]]:
             # With fewer columns to show for it, a total might be doubted.
             reading = replace(reading, omit=omit, totals="skip" if data.totals else reading.totals)
         own = replace(settings.with_log(log), degree=rival.degree)
+        own = own if rival.has_products else replace(own, interact=None)
         return rival, replace(fit.spec, reading=reading, settings=own)
 
     yield "Line", *selecting(Rival(False, frozenset(), 1))
-    yield "Log of y", *selecting(Rival(True, frozenset(), 1))
-    yield "Log of x", *selecting(Rival(False, positive, 1))
-    yield "Log of both", *selecting(Rival(True, positive, 1))
+    if not settings.change:
+        yield "Log of y", *selecting(Rival(True, frozenset(), 1))
+        yield "Log of x", *selecting(Rival(False, positive, 1))
+        yield "Log of both", *selecting(Rival(True, positive, 1))
     for degree, name in _CURVES.items():
         yield name, *selecting(Rival(False, frozenset(), degree))
     yield "As given", given, replace(fit.spec, settings=settings)
-    for column in columns if len(columns) > 1 else ():
+    if settings.interact:
+        yield "Without interactions", *selecting(given._replace(has_products=False))
+    # A column that another option names can't be left out by omit alone.
+    named = {factor.column for term in fit.model.design.products for factor in term.factors}
+    named |= baselines_in(settings.baseline, sample.predictors).keys()
+    lagged = {data.selected[column].alias for column in lags_in(settings.lag, data.selected)}
+    named |= {n for n, x in enumerate(sample.predictors) if (x.source or x).alias in lagged}
+    for column in sorted(set(fit.columns) - named) if len(fit.columns) > 1 else ():
         without = given._replace(logged=given.logged - {column}, omitted=column)
         yield f"Without {sample.predictors[column].name}", *selecting(without)

@@ -9,11 +9,21 @@ import numpy as np
 from sheetfit.analyses.regression.result import Regression
 from sheetfit.core.arrays import Floats
 from sheetfit.core.terms.design import Term
-from sheetfit.core.terms.factors import Categorical
+from sheetfit.core.terms.factors import Numeric
+from sheetfit.core.text import huge, is_huge
 
 
-def equation(fit: Regression, tolerance: float, times: str = "*", names: Sequence[str] = ()) -> str:
-    """Use the fewest digits that keep predictions within `tolerance` of the spread of y."""
+def equation(
+    fit: Regression,
+    tolerance: float,
+    times: str = "*",
+    names: Sequence[str] = (),
+    is_compact: bool = False,
+) -> str:
+    """Use the fewest digits that keep predictions within `tolerance` of the spread of y.
+
+    A compact one is for reading, and writes billions as 6.0bn.
+    """
     model, design = fit.model, fit.model.design
     y_name, *x_names = names or (fit.data.y_name, *model.predictors)
     terms = [
@@ -42,13 +52,19 @@ def equation(fit: Regression, tolerance: float, times: str = "*", names: Sequenc
         if not np.isnan(slope)
     ]
     (first, first_name), *rest = parts
-    text = f"{_plain(first)}{first_name}" + "".join(f" {_signed(v)}{name}" for v, name in rest)
+    text = f"{_plain(first, is_compact)}{first_name}"
+    text += "".join(f" {_signed(value, is_compact)}{name}" for value, name in rest)
+    text += "".join(f" + effect of {x_names[column]}" for column in fit.sample.absorbed)
+    if model.estimator.is_logistic:
+        return f"{y_name} = 1 / (1 + exp(-({text})))"
+    if model.settings.change:
+        y_name = f"Change in {y_name}"
     return f"{y_name} = exp({text})" if design.logs_y else f"{y_name} = {text}"
 
 
 def _labels(term: Term, is_centred: bool, times: str) -> list[str]:
     factor, *others = term.factors
-    if others or isinstance(factor, Categorical):
+    if others or not isinstance(factor, Numeric):
         return [f"({label})" for label in term.labels]
     if not is_centred:
         return term.labels
@@ -76,11 +92,13 @@ def _rounded(value: float, digits: int) -> float:
     return round(value, 0) if 10.0**digits <= abs(value) < 1e15 else float(f"{value:.{digits}g}")
 
 
-def _signed(value: float) -> str:
-    return f"{'-' if value < 0 else '+'} {_plain(abs(value))}"
+def _signed(value: float, is_compact: bool = False) -> str:
+    return f"{'-' if value < 0 else '+'} {_plain(abs(value), is_compact)}"
 
 
-def _plain(value: float) -> str:
+def _plain(value: float, is_compact: bool) -> str:
+    if is_compact and is_huge(value):
+        return huge(value, 4)
     if value == 0 or 1e-7 <= abs(value) < 1e15:
         return np.format_float_positional(value, trim="-")
     return np.format_float_scientific(value, trim="-").upper()

@@ -1,24 +1,21 @@
 """Predictions for named cases, and why a row has none."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
+from sheetfit.analyses.regression.missing import why_no_error
 from sheetfit.analyses.regression.result import Regression
 from sheetfit.cells.errors import NA, NUM, CellError
 from sheetfit.cells.table.rows import Rows
 from sheetfit.cells.text.kinds import name_of
 from sheetfit.core.arrays import Floats
-from sheetfit.core.terms.factors import Categorical
+from sheetfit.core.terms.factors import Categorical, Termless
 from sheetfit.core.text import quoted
 
 NO_X = CellError(NA, "This row has no value for x, so it has no prediction; fill in its x.")
 TOO_LARGE = CellError(NUM, "This prediction is too large for a spreadsheet; check its x.")
-LONE_ROW = CellError(
-    NA,
-    "One row alone decides part of this fit, as a category seen once does, so this figure "
-    "can't be estimated; merge rare categories, or leave that row out.",
-)
 
 
 class Estimate(NamedTuple):
@@ -31,19 +28,21 @@ class Estimate(NamedTuple):
 
 def estimate_case(fit: Regression, x: Floats) -> Estimate:
     case: list[float | str] = x.tolist()
-    for factor in fit.model.design.categorical:
-        case[factor.column] = factor.categories[int(x[factor.column])]
+    for column, predictor in enumerate(fit.data.predictors):
+        if predictor.categories is not None:
+            case[column] = predictor.categories[int(x[column])] if x[column] >= 0 else "another"
     prediction, lower, upper = fit.model.interval_at(x[None], fit.spec.level)[0].tolist()
     is_outside = (x < fit.sample.x.min(axis=0)) | (x > fit.sample.x.max(axis=0))
-    return Estimate(case, prediction, lower, upper, bool(is_outside.any()))
+    numeric = [factor.column for factor in fit.model.design.numeric]
+    return Estimate(case, prediction, lower, upper, bool(is_outside[numeric].any()))
 
 
 def why_no_prediction(fit: Regression, rows: Rows, row: int, place: str = "") -> CellError:
-    x, index = rows.x[row], rows.start + row
+    x, index = fit.model.design.filled(rows.x[[row]])[0], rows.start + row
     if np.isnan(x).any():
         return NO_X
     for factor, strip in zip(fit.model.design.factors, rows.strips, strict=True):
-        if not np.isnan(factor.values(x[[factor.column]])).any():
+        if isinstance(factor, Termless) or not np.isnan(factor.values(x[[factor.column]])).any():
             continue
         name, where = quoted(factor.name), place or strip.describe(index)
         if isinstance(factor, Categorical):
@@ -60,5 +59,9 @@ def why_no_prediction(fit: Regression, rows: Rows, row: int, place: str = "") ->
         )
     if reason := fit.model.why_unsupported(x[None]):
         return CellError(NA, reason)
-    is_blind = fit.model.lacks_robust_errors
-    return LONE_ROW if is_blind and np.isfinite(fit.model.predict_at(x[None])[0]) else TOO_LARGE
+    lacks_errors = fit.model.lacks_robust_errors or math.isnan(fit.model.residual_sd)
+    return (
+        why_no_error(fit)
+        if lacks_errors and np.isfinite(fit.model.predict_at(x[None])[0])
+        else TOO_LARGE
+    )

@@ -1,6 +1,7 @@
 """A regression on cells: the rows as they were read, the model, and what follows from both."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,17 +9,21 @@ from typing import NamedTuple
 import numpy as np
 
 from sheetfit.analyses.cache import recall
-from sheetfit.cells.errors import DIV0, NUM, RefusalError
+from sheetfit.cells.errors import DIV0, NA, NUM, RefusalError
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.options.specs import TableReading
 from sheetfit.cells.regression.reader import read_regression
-from sheetfit.cells.regression.roles import with_roles
+from sheetfit.cells.regression.roles import spare_groupings
 from sheetfit.cells.table.frame import Frame
 from sheetfit.core.arrays import Floats
+from sheetfit.core.errors import FitError
 from sheetfit.core.regression.checks import SHARED_TREND, run_checks
+from sheetfit.core.regression.checks.consequence import changes_conclusion
 from sheetfit.core.regression.checks.finding import Finding
-from sheetfit.core.regression.effects import Effect, find_effects
+from sheetfit.core.regression.effects import Effect, find_effects, strongest
+from sheetfit.core.regression.estimators.base import least_squares
+from sheetfit.core.regression.holdout import Holdout, hold_out
 from sheetfit.core.regression.model import LinearModel
 from sheetfit.core.regression.regress import fit_sample
 from sheetfit.core.regression.residuals import Residuals
@@ -28,6 +33,7 @@ from sheetfit.core.terms.transforms.base import DomainError
 
 # A model holds up to a dozen matrices with an entry for each pair of terms.
 _BYTES_PER_PAIR = 96
+_LEADING_EFFECTS, _USUAL_HOLDOUT = 3, 0.2
 CONSTANT_Y = "No two values of y differ, so there is nothing to explain; check known_y."
 
 
@@ -51,15 +57,55 @@ class Regression:
 
     @cached_property
     def sample(self) -> Sample:
-        return self.data.sample()
+        """The rows that were fitted, with any gaps filled in."""
+        return self.model.design.filled_sample(self.data.sample())
+
+    @property
+    def columns(self) -> list[int]:
+        """The columns of x that have terms."""
+        return [factor.column for factor in self.model.design.factors if factor.labels]
 
     @cached_property
     def residuals(self) -> Residuals:
-        return Residuals(self.sample, self.model.design, self.model.solution)
+        return self.model.residuals_of(self.sample)
 
     @cached_property
     def findings(self) -> dict[str, Finding]:
-        return run_checks(self.model, self.residuals)
+        return run_checks(self.model, self.residuals, list(spare_groupings(self.data)))
+
+    @cached_property
+    def serious(self) -> list[str]:
+        """The checks whose problems change the conclusion: the few strongest effects."""
+        failed = {name: f for name, f in self.findings.items() if f.verdict == "Problem"}
+        leading = strongest(self.effects, _LEADING_EFFECTS) if failed else []
+        leading = [effect for effect in leading if effect.is_clear] or leading[:1]
+        return [
+            name
+            for name, found in failed.items()
+            if changes_conclusion(self.model, self.sample, found, leading, self.spec.level)
+        ]
+
+    @cached_property
+    def holdout(self) -> Holdout | None:
+        size = self.spec.holdout
+        return None if size is None else hold_out(self.data.sample(), self.model.settings, size)
+
+    @cached_property
+    def trial(self) -> Holdout | None:
+        """The holdout that was asked for or, where nothing else can judge the fit, a usual one."""
+        settings = self.model.settings
+        if self.holdout is None and (settings.select or self.model.penalty):
+            with suppress(FitError):
+                return hold_out(self.data.sample(), settings, _USUAL_HOLDOUT)
+        return self.holdout
+
+    @property
+    def leave_one_out_rmse(self) -> float:
+        """NaN where no formula gives it, and where the rows chose the terms as well."""
+        estimator = self.model.estimator
+        is_linear = estimator.is_least_squares or self.model.penalty is not None
+        is_honest = is_linear and not self.model.settings.select
+        return self.residuals.leave_one_out_rmse() if is_honest else np.nan
 
     @cached_property
     def effects(self) -> list[Effect]:
@@ -89,7 +135,14 @@ class Regression:
     @property
     def variance_inflation(self) -> list[float | None]:
         """The VIF of each coefficient. An intercept has none."""
-        inflation: list[float | None] = self.residuals.variance_inflation.tolist()
+        inflation: list[float | None] = [np.nan] * len(self.model.slopes)
+        if self.model.estimator.is_least_squares:
+            inflation = self.residuals.variance_inflation.tolist()
+        else:
+            # It is a property of x alone, which least squares measures.
+            with suppress(FitError):
+                plain = least_squares(self.sample, self.model.design, self.model.has_intercept)
+                inflation = plain.variance_inflation.tolist()
         return [None, *inflation] if self.model.has_intercept else inflation
 
     @property
@@ -117,12 +170,38 @@ class Regression:
 
     @property
     def fitted_name(self) -> str:
-        """What the model explains: y, or its log."""
+        """What the model explains: y, its log, or its log odds."""
+        if self.model.estimator.is_logistic:
+            return f"logit({self.data.y_name})"
         return f"ln({self.data.y_name})" if self.model.design.logs_y else self.data.y_name
 
+    @property
+    def has_constant_y(self) -> bool:
+        if self.model.estimator.is_least_squares:
+            return math.isnan(self.model.r2)
+        return bool(np.ptp(self.sample.y) == 0)
+
+    @property
+    def has_no_spare_rows(self) -> bool:
+        """With no more rows than coefficients, any data fits perfectly, unless they are shrunk."""
+        return self.model.degrees_of_freedom <= 0 and self.model.penalty is None
+
+    def require_plain_fit(self, user: str) -> None:
+        """For a function that only knows least squares, with a term for every effect."""
+        if self.model.fixed_effects is not None:
+            raise RefusalError(NA, f"{user} has no place for absorbed effects; use LR_COEFS.")
+        self.require_least_squares(user)
+
+    def require_least_squares(self, user: str) -> None:
+        if not self.model.estimator.is_least_squares:
+            raise RefusalError(
+                NA,
+                f"{user} is for least squares, and has no figures for "
+                f"method={self.model.settings.method}; use LR_COEFS and LR_STATS.",
+            )
+
     def require_spare_rows(self) -> None:
-        """With no more rows than coefficients, any data fits perfectly."""
-        if self.model.degrees_of_freedom == 0:
+        if self.has_no_spare_rows:
             raise RefusalError(DIV0, self.too_few_rows())
 
     def too_few_rows(self) -> str:
@@ -130,7 +209,7 @@ class Regression:
         return f"{rows} rows are too few to judge this fit; use at least {rows + 1}."
 
     def require_varying_y(self) -> None:
-        if math.isnan(self.model.r2):
+        if self.has_constant_y:
             raise RefusalError(DIV0, CONSTANT_Y)
 
 
@@ -151,10 +230,10 @@ def _fitted(
     weights: Cells,
     dates: Cells,
 ) -> tuple[tuple[Frame, LinearModel], int]:
-    data = read_regression(known_y, known_x, reading, settings, weights)
-    data = with_roles(data, known_x, dates, reading)
+    data = read_regression(known_y, known_x, reading, settings, weights, table_dates=dates)
     model = fit_frame(data, settings)
-    return (data, model), data.byte_count + _BYTES_PER_PAIR * len(model.slopes) ** 2
+    size = data.byte_count + _BYTES_PER_PAIR * len(model.slopes) ** 2
+    return (data, model), size + (model.fixed_effects.byte_count if model.fixed_effects else 0)
 
 
 def fit_frame(data: Frame, settings: Settings) -> LinearModel:

@@ -1,6 +1,5 @@
 """The `options` argument: text such as "level=90%, intercept=false", or a range of pairs."""
 
-import difflib
 import math
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -10,6 +9,7 @@ from sheetfit.cells.errors import VALUE, CellError, RefusalError
 from sheetfit.cells.grid.ranges import Argument, Cell, Grid, as_range, is_blank
 from sheetfit.cells.options import OPTIONS
 from sheetfit.cells.options.specs import Spec, spec_from, values_in
+from sheetfit.cells.options.suggestions import suggestion
 from sheetfit.cells.options.values import UNLIMITED
 from sheetfit.cells.text.kinds import name_of
 from sheetfit.core.names import name_key
@@ -60,11 +60,12 @@ def value_text(value: object) -> str:
 
 def _not_allowed(given_name: str, allowed: Collection[str], user: str) -> RefusalError:
     name = name_key(given_name)
-    nearest = difflib.get_close_matches(name[:100], allowed, n=1, cutoff=0)[0]
+    nearest = suggestion(name, allowed)
+    advice = f"the nearest is {nearest}" if nearest else "take it out, or see the list of options"
     fault = "doesn't apply to" if name in OPTIONS else "is unknown to"
     return RefusalError(
         VALUE,
-        f"The option {quoted(given_name)} {fault} {user}; the nearest is {nearest}.",
+        f"The option {quoted(given_name)} {fault} {user}; {advice}.",
     )
 
 

@@ -54,6 +54,13 @@ def parse_change(text: str) -> float:
     return -parse_amount(unsigned) if minuses else parse_amount(unsigned)
 
 
+def parse_signed(text: str) -> float:
+    """Any number or percentage that has one reading."""
+    number = parse_number(text)
+    (value,) = {value for value in (number or ())[:2] if isinstance(value, float)}
+    return value
+
+
 def parse_share(text: str, least_percent: float) -> float:
     """From `least_percent` up, a bare number is taken to have lost its percent sign."""
     share, is_percent = _parse_number(text, may_have_thousands=False)

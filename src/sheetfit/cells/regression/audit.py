@@ -1,7 +1,7 @@
 """Each cell that was reinterpreted, or that kept its row out of a fit."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,8 @@ from sheetfit.core.deadline import check_deadline
 from sheetfit.core.text import quoted
 from sheetfit.core.time.calendar import date_text
 
+_TOO_EARLY = "Row left out: it lacks the earlier period for its lag or change."
+
 
 class Entry(NamedTuple):
     strip: Strip
@@ -26,11 +28,15 @@ class Entry(NamedTuple):
     what_happened: str
 
 
-def audit(data: Frame) -> Iterator[Entry]:
-    """Yield the entries in order of row, working out only as many as are asked for."""
+def audit(data: Frame, too_early: Sequence[int]) -> Iterator[Entry]:
+    """Yield the entries in order of row, working out only as many as are asked for.
+
+    `data` is as it was read, before any lag or change.
+    """
     start, reason = data.rows.start, f"Row left out: it is {data.summary_kind(data.totals)}."
     lists = [
         (Entry(data.y_strip, start + row, data.y_name, reason) for row in data.totals),
+        (Entry(data.y_strip, start + row, data.y_name, _TOO_EARLY) for row in too_early),
         _changes(data, data.y_strip, data.y_name, data.y, None),
     ]
     for strip, x, values in zip(data.rows.strips, data.predictors, data.rows.x.T, strict=True):
@@ -38,6 +44,10 @@ def audit(data: Frame) -> Iterator[Entry]:
     if data.weight is not None:
         weights = np.where(data.weight.values > 0, data.weight.values, np.nan)
         lists.append(_changes(data, data.weight.strip, "Weight", weights, None))
+    if (cluster := data.cluster) is not None:
+        lists.append(
+            _changes(data, cluster.strip, cluster.name, cluster.values, cluster.categories)
+        )
     return heapq.merge(*lists, key=lambda entry: entry.place)
 
 
@@ -53,7 +63,9 @@ def _changes(
     for row in np.flatnonzero(is_changed).tolist():
         check_deadline()
         cell, value = strip.given(start + row), float(values[row])
-        if is_gap[row]:
+        if is_gap[row] and data.used[row]:
+            text = "A gap, which select=auto fills in."
+        elif is_gap[row]:
             text = f"Row left out: {_why_gap(cell, is_number(strip.cell(start + row)))}."
         elif categories is not None:
             category = categories[int(value)]

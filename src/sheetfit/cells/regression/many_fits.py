@@ -13,6 +13,7 @@ from sheetfit.cells.grid.packing import Cells, packed
 from sheetfit.cells.grid.ranges import is_number
 from sheetfit.cells.grid.strips import Strip
 from sheetfit.cells.options.regression import RegressionSpec
+from sheetfit.cells.regression.history import looking_back
 from sheetfit.cells.table.dates import dated_extent, read_dates
 from sheetfit.cells.table.frame import Frame
 from sheetfit.cells.table.header import header_names
@@ -126,13 +127,13 @@ def read_outcomes(known_ys: Cells, known_x: Cells, spec: RegressionSpec) -> Outc
     x_cells = packed(known_x, "known_x")
     strips = outcome_strips(known_ys, x_cells, "known_ys")
     xs = strips_beside(strips[0], x_cells, "known_x")
-    reader = TableReader(Selection(strips, xs), spec.reading)
+    reader = TableReader(Selection(strips, xs, takes_answers=True), spec.reading)
     first, refusals, values = None, {}, []
     own_rows = [np.empty(0, np.intp)] * len(strips)
     is_used = np.zeros(len(reader.rows), dtype=bool)
     for place, strip in enumerate(strips):
         try:
-            data = reader.frame(strip).in_time(spec.settings)
+            data = looking_back(reader.frame(strip), spec.settings)
         except RefusalError as refusal:
             # Its traceback would keep the column's arrays alive.
             refusals[place] = refusal.with_traceback(None)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from sheetfit.cells.errors import NA, VALUE, RefusalError
 from sheetfit.cells.grid.layouts import new_strips
 from sheetfit.cells.grid.packing import Cells, PackedRange, packed
@@ -16,7 +18,24 @@ from sheetfit.cells.table.rows import Rows, extent, predictor_matrix
 from sheetfit.cells.table.x_columns import read_like
 from sheetfit.cells.text.kinds import is_label, name_of
 from sheetfit.core.names import find_name, name_key
+from sheetfit.core.terms.sample import Predictor
 from sheetfit.core.text import counted, quoted
+
+
+def read_cases_without(
+    new_x: Cells, data: Frame, options: TableReading, column: int, stand_in: float
+) -> Rows:
+    """Read cases in which one column of x has that value, whether or not new_x holds it."""
+    if len(data.predictors) == 1:
+        raise RefusalError(VALUE, "There is no other x for new_x to hold; leave new_x out.")
+    cells, others = packed(new_x, "new_x"), [n for n in range(len(data.predictors)) if n != column]
+    fewer = data._replace(
+        predictors=tuple(data.predictors[n] for n in others),
+        rows=data.rows._replace(strips=[data.rows.strips[n] for n in others]),
+    )
+    rows = read_new_x(cells, fewer, options)
+    strips = [*rows.strips[:column], rows.guide, *rows.strips[column:]]
+    return rows._replace(x=np.insert(rows.x, column, stand_in, axis=1), strips=strips)
 
 
 def read_new_x(new_x: Cells, data: Frame, options: TableReading) -> Rows:
@@ -58,9 +77,10 @@ def _arrange(
     if strips and header is not None and data.rows.header is not None and strips[0].length > 1:
         return _by_name(strips, header_names(strips, header), data), header
     if not by_position:
-        count, unit = len(data.selected), "row" if across else "column"
+        count, unit = len(_layouts(data)[0]), "row" if across else "column"
+        known = "With its lags, x" if len(_layouts(data)) == 1 else "known_x"
         raise RefusalError(
-            NA, f"known_x has {counted(count, unit)}, so new_x must have {count} too."
+            NA, f"{known} has {counted(count, unit)}, so new_x must have {count} too."
         )
     return by_position, header
 
@@ -68,7 +88,7 @@ def _arrange(
 def _by_position(cells: PackedRange, data: Frame) -> dict[str, Strip]:
     """Match strips laid out as known_x is, with or without the columns that options take out."""
     across = data.y_strip.across
-    for columns in (data.selected, data.predictors):
+    for columns in _layouts(data):
         strips = new_strips(cells, across, len(columns))
         # A case turned on its side could also be several cases of the one column that is left.
         if strips and (strips[0].across == across or len(columns) == len(data.predictors)):
@@ -76,8 +96,14 @@ def _by_position(cells: PackedRange, data: Frame) -> dict[str, Strip]:
     return {}
 
 
+def _layouts(data: Frame) -> list[Sequence[Predictor]]:
+    """With lags, a case has a value for each of them, which known_x's layout has no room for."""
+    has_lags = any(predictor.source for predictor in data.predictors)
+    return [data.predictors] if has_lags else [data.selected, data.predictors]
+
+
 def _by_name(strips: Sequence[Strip], names: list[str], data: Frame) -> dict[str, Strip]:
-    for columns in (data.selected, data.predictors):
+    for columns in _layouts(data):
         if names == [column.name for column in columns]:
             return {column.alias: strip for column, strip in zip(columns, strips, strict=True)}
     wanted, keys = list(data.predictors), list(map(name_key, names))

@@ -44,7 +44,7 @@ class Table:
         While two others remain, an unheaded column is taken for row numbers, and dates for labels.
         Identifiers are never among them, but a count of the rows may be the only x.
         """
-        numeric = [index for index in self.numeric if not _IDENTIFIER.search(self.names[index])]
+        numeric = [index for index in self.numeric if not names_identifiers(self.names[index])]
         headed = [i for i in numeric if self.names[i] and i not in self.row_counts]
         columns = headed if len(headed) >= 2 else numeric
         dated = [index for index in columns if index in dates or index in self.text_dates]
@@ -73,12 +73,16 @@ def find_table(columns: Sequence[Sequence[Cell]], told_header: bool | None = Non
         > sum(map(_is_value, columns[index][first_row:]))
     )
     row_counts = frozenset(
-        index for index in numeric if _numbers_rows(names[index], columns[index][first_row:])
+        index for index in numeric if numbers_rows(names[index], columns[index][first_row:])
     )
     return Table(header, first_row, names, numeric, text_dates, row_counts)
 
 
-def _numbers_rows(name: str, cells: Sequence[Cell]) -> bool:
+def names_identifiers(name: str) -> bool:
+    return bool(_IDENTIFIER.search(name))
+
+
+def numbers_rows(name: str, cells: Sequence[Cell]) -> bool:
     """A driver may run 1, 2, 3 too, so the header must say so, and no number may come twice."""
     texts = [name_of(cell) for cell in cells if _is_value(cell)]
     is_distinct = len(set(texts)) == len(texts) and all(map(str.isdigit, texts))

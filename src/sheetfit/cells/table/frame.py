@@ -16,7 +16,6 @@ from sheetfit.cells.table.header import require_lined_up
 from sheetfit.cells.table.rows import Rows
 from sheetfit.core.arrays import Floats, Indexes, Mask
 from sheetfit.core.names import name_key
-from sheetfit.core.terms.choice import TermSettings, columns_in_time
 from sheetfit.core.terms.sample import Predictor, Sample
 
 
@@ -53,9 +52,12 @@ class Frame(NamedTuple):
     totals: tuple[int, ...] = ()
     # These are the totals and the notes, whose cells may hold anything.
     passed_over: Sequence[int] = ()
-    # A regression's rows may have these: when each was, and what it is called.
+    # A regression's rows may have these: when each was, what it is called, and its cluster.
     times: Floats | None = None
     names: Strip | None = None
+    cluster: Column | None = None
+    # These rows are whole, but are left out as they lack the earlier row for a lag or a change.
+    too_early: Sequence[int] = ()
 
     @property
     def y(self) -> Floats:
@@ -101,15 +103,10 @@ class Frame(NamedTuple):
 
     @property
     def every_row(self) -> Sample:
-        return Sample(self.y, self.rows.x, self.weights, self.y_name, self.predictors, self.times)
-
-    def in_time(self, settings: TermSettings) -> Frame:
-        """The frame after the transforms that look back, less the rows that they leave a gap in."""
-        x = columns_in_time(self.every_row, self.used, settings)
-        if x is self.rows.x:
-            return self
-        used = self.used & ~np.isnan(x).any(axis=1)
-        return self._replace(rows=self.rows._replace(x=x), used=used)
+        own = None if self.cluster is None else np.nan_to_num(self.cluster.values).astype(np.intp)
+        return Sample(
+            self.y, self.rows.x, self.weights, self.y_name, self.predictors, self.times, own
+        )
 
     def sample(self, chosen: Indexes | None = None) -> Sample:
         """The sample of the rows that are used, or of those chosen from them."""
@@ -121,9 +118,10 @@ class Frame(NamedTuple):
 
     def option_name(self, column: int) -> str:
         """How an option can name that x: by its header or, if that is unclear, by its alias."""
-        predictor, key = self.predictors[column], name_key(self.predictors[column].name)
+        predictor = self.predictors[column].source or self.predictors[column]
+        key = name_key(predictor.name)
         keys = [name_key(name) for name in (self.y_name, *(other.name for other in self.selected))]
-        is_plain = re.fullmatch(r"[^=+;,]{1,30}", predictor.name) and keys.count(key) == 1
+        is_plain = re.fullmatch(r"[^=+;,*]{1,30}", predictor.name) and keys.count(key) == 1
         if is_plain and key not in ("x", "y", "both", "none"):
             return predictor.name
         return predictor.spare_alias if name_key(predictor.alias) in keys else predictor.alias
@@ -144,6 +142,8 @@ class Frame(NamedTuple):
             gaps = list(compress(self.rows.strips, np.isnan(self.rows.x[row])))
             if self.weight is not None and not self.weight.values[row] > 0:
                 gaps.append(self.weight.strip)
+            if self.cluster is not None and math.isnan(self.cluster.values[row]):
+                gaps.append(self.cluster.strip)
             strip = gaps[0] if gaps else strip
         has_no_cells = self.y_strip.areas[0].place and not strip.areas[0].place
         return self.y_strip if has_no_cells else strip, self.rows.start + row

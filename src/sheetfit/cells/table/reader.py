@@ -10,6 +10,7 @@ from sheetfit.cells.errors import NUM, VALUE, RefusalError
 from sheetfit.cells.grid.ranges import Grid
 from sheetfit.cells.grid.strips import Strip
 from sheetfit.cells.options.specs import TableReading
+from sheetfit.cells.table.answers import read_answers
 from sheetfit.cells.table.breaks import find_breaks, note_rows
 from sheetfit.cells.table.dates import dated_extent, read_dates
 from sheetfit.cells.table.frame import Column, Frame
@@ -43,6 +44,9 @@ class Selection(NamedTuple):
     labels: Sequence[Strip] | None = None
     # Whether rows are to be summed by date, as an export's are, and so may share one.
     is_long: bool = False
+    # Whether an outcome may be Yes or No, and whether a row is used though some of its x are gaps.
+    takes_answers: bool = False
+    takes_gaps: bool = False
 
 
 def read_frame(selection: Selection, options: TableReading) -> Frame:
@@ -53,7 +57,8 @@ class TableReader:
     """It reads once what several outcomes share: the header, the other columns and the totals."""
 
     def __init__(self, selection: Selection, options: TableReading) -> None:
-        outcomes, xs, weight, time, group, labels, self._is_long = selection
+        outcomes, xs, weight, time, group, labels, self._is_long, *_ = selection
+        self._takes_answers = selection.takes_answers
         self._options, self._labels = options, labels or ()
         times = [time] if time else []
         is_headed = outcomes[0].areas[0].has_header or options.header
@@ -68,6 +73,9 @@ class TableReader:
         fitted = [*outcomes, *(xs[column] for column in self._choice.fitted)]
         # Without an x, the dates after the last outcome are periods to come.
         stop = max(start, extent(fitted), dated_extent(time) if time and not xs else 0)
+        if self._choice.time is not None:
+            # A lag may reach a row that has only its date.
+            stop = max(stop, dated_extent(xs[self._choice.time]))
         self.rows = rows = range(start, stop)
         if not self._is_long:
             _require_one_table([*fitted, *times], self._header, is_found=labels is not None)
@@ -87,6 +95,8 @@ class TableReader:
             return strip.without(np.add(longer[strip], start)) if strip in longer else strip
 
         self._x = read_x(list(map(unmixed, xs)), self._choice, rows, options, passed_over)
+        if selection.takes_gaps:
+            self._x = self._x._replace(is_complete=~np.isnan(self._x.matrix).all(axis=1))
         self._time = read_dates(unmixed(time), start, stop, passed_over) if time else None
         self._group = self._column(group, read_categories(group, start, stop)) if group else None
         self._weight = self._read_weights(weight) if weight else None
@@ -95,8 +105,10 @@ class TableReader:
 
     def frame(self, strip: Strip) -> Frame:
         options, x, start = self._options, self._x, self.rows.start
-        y = read_numbers(strip, start, self.rows.stop, self._passed_over)
-        self._require_few_words(strip, y)
+        y = read_answers(strip, self.rows, self._passed_over) if self._takes_answers else None
+        if y is None:
+            y = read_numbers(strip, start, self.rows.stop, self._passed_over)
+            self._require_few_words(strip, y)
         values, empty = y.values, y.blanks
         has_y = ~np.isnan(values)
         used = has_y & x.is_complete

@@ -35,6 +35,7 @@ class Choice(NamedTuple):
     fitted: Sequence[int]
     categories: set[int]
     weights: int | None
+    time: int | None
 
 
 class XColumns(NamedTuple):
@@ -50,17 +51,36 @@ class XColumns(NamedTuple):
 def choose_x(strips: Sequence[Strip], header: int | None, options: TableReading) -> Choice:
     selected = name_predictors(*header_names(strips, header))
     weights = None if options.weights is None else find_predictor(options.weights, selected)
-    taken = {weights, *named_columns(options.omit, selected)}
+    omitted, absorbed = (named_columns(text, selected) for text in (options.omit, options.absorb))
+    categories, clusters = (
+        named_columns(t, selected) for t in (options.categories, options.cluster)
+    )
+    if len(clusters) > 1:
+        raise RefusalError(VALUE, "cluster takes one column; name the one whose rows go together.")
+    if both := absorbed & {*omitted, weights}:
+        name = quoted(selected[both.pop()].name)
+        raise RefusalError(VALUE, f"{name} is in absorb, and in omit or weights too; keep one.")
+    if both := (clusters & categories) - absorbed:
+        raise RefusalError(
+            VALUE,
+            f"{quoted(selected[both.pop()].name)} is in both cluster and categories, but a cluster "
+            "has no terms; to keep its effects, name it in absorb in place of categories.",
+        )
+    taken = {weights, *omitted, *clusters}
     if options.labels:
         taken.add(find_predictor(options.labels, selected))
-    if options.time:
-        time = find_predictor(options.time, selected)
-        # Time stays a term where there is no other.
-        taken |= {time} if set(range(len(selected))) - taken - {time} else set()
-    fitted = [column for column in range(len(selected)) if column not in taken]
-    if selected and not fitted:
+    time = find_predictor(options.time, selected) if options.time else None
+    terms = set(range(len(selected))) - taken - absorbed
+    # Time stays a term where there is no other.
+    terms = terms - {time} or terms
+    if selected and not terms:
         raise RefusalError(VALUE, "The options leave no x column to fit; select another as well.")
-    return Choice(selected, fitted, named_columns(options.categories, selected), weights)
+    if absorbed:
+        selected = tuple(
+            each._replace(role="absorbed") if place in absorbed else each
+            for place, each in enumerate(selected)
+        )
+    return Choice(selected, sorted(terms | absorbed), categories | absorbed, weights, time)
 
 
 def read_x(
@@ -109,7 +129,7 @@ def named_columns(text: str | None, selected: Sequence[Predictor]) -> set[int]:
 
 
 class _Factor(NamedTuple):
-    """A column's distinct cells, in order of first appearance, and each row's place among them."""
+    """A column's distinct cells, and each row's place among them."""
 
     distinct: list[Cell]
     codes: Indexes
@@ -155,6 +175,10 @@ def _is_mostly_text(strip: Strip, start: int, stop: int) -> bool:
 
 def _factorise(strip: Strip, start: int, stop: int) -> _Factor:
     check_deadline()
+    numbers = strip.plain[start:stop]
+    if len(numbers) == stop - start and np.isfinite(numbers).all():
+        distinct, places = np.unique(numbers, return_inverse=True)
+        return _Factor([*distinct.tolist()], places)
     cells = strip.cells(start, stop)
     positions: dict[Cell, int] = defaultdict(count().__next__)
     codes = np.fromiter(map(positions.__getitem__, cells), np.intp, len(cells))

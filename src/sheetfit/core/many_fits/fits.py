@@ -14,7 +14,8 @@ from sheetfit.core.many_fits.runs import Spans
 from sheetfit.core.many_fits.solver import MAX_GROWTH, Estimates, solve_spans
 from sheetfit.core.many_fits.stack import Stack
 from sheetfit.core.regression.covariances import too_many_lags
-from sheetfit.core.regression.regress import NO_SLOPE, fit_sample, too_few_rows
+from sheetfit.core.regression.estimators.base import NO_SLOPE, too_few_rows
+from sheetfit.core.regression.regress import fit_sample, require_compatible
 from sheetfit.core.regression.settings import Settings
 from sheetfit.core.terms.choice import make_design, transformed_columns
 from sheetfit.core.terms.design import Design
@@ -39,6 +40,7 @@ class Fits:
 
     design: Design
     has_intercept: bool
+    method: str
     observations: Indexes
     estimates: Estimates
     # Each fit that can't be made has its FitError here, and the others have None.
@@ -50,7 +52,7 @@ class Fits:
 @quiet_arithmetic()
 def fit_spans(sample: Sample, x_rows: Indexes | None, spans: Spans, settings: Settings) -> Fits:
     """Spans run along the sample's y and weights, and `x_rows` gives the x of each y."""
-    settings.require_valid()
+    require_compatible(sample, settings)
     if len(sample.y) == 0:
         raise too_few_rows(0, len(sample.predictors) + settings.intercept)
     sample, outside = _within_domains(sample, x_rows, settings)
@@ -90,7 +92,7 @@ def fit_spans(sample: Sample, x_rows: Indexes | None, spans: Spans, settings: Se
     fail(estimates.error_growth > _UNUSABLE_GROWTH, one_key, lambda _: _TOO_DELICATE)
     fail(estimates.ranks == settings.intercept, one_key, lambda _: TooLittleDataError(NO_SLOPE))
     lacking = _without_baselines(design, present, estimates)
-    return Fits(design, stack.intercept, rows, estimates, failures, lacking)
+    return Fits(design, stack.intercept, settings.method, rows, estimates, failures, lacking)
 
 
 def _within_domains(

@@ -28,10 +28,10 @@ def require_within_limits(sizes: Indexes, terms: int, settings: Settings) -> Non
             f"errors={settings.errors} goes through every row of every fit, and takes at most "
             f"{int(MAX_ROBUST_CELLS / columns):,} in all; use a shorter window, or fewer rows."
         )
-    if settings.method == "gd" and single_fits_allowed(sizes, terms) < count:
+    if settings.method != "ols" and single_fits_allowed(sizes, terms) < count:
         raise ChoiceError(
-            f"{count:,} fits of this size are too many for gradient descent; "
-            "use method=ols, which ends at the same place."
+            f"{count:,} fits of this size are too many for method={settings.method}; "
+            "use method=ols, or make fewer fits."
         )
 
 

@@ -12,7 +12,6 @@ from sheetfit.core.arrays import Floats, lengths
 from sheetfit.core.errors import FitError
 from sheetfit.core.regression.model import LinearModel
 from sheetfit.core.regression.regress import fit_sample
-from sheetfit.core.regression.residuals import Residuals
 from sheetfit.core.terms.sample import Sample
 from sheetfit.core.terms.transforms.log import LOG
 
@@ -30,6 +29,7 @@ class Rival(NamedTuple):
     logged: frozenset[int]
     degree: int
     omitted: int | None = None
+    has_products: bool = True
 
     @classmethod
     def of(cls, model: LinearModel) -> Rival:
@@ -120,7 +120,7 @@ def _can_score_later_rows(sample: Sample, given: LinearModel) -> bool:
 
 
 def _left_out_misses(model: LinearModel, sample: Sample) -> tuple[Floats, Floats]:
-    return Residuals(sample, model.design, model.solution).leave_one_out_misses, sample.shares
+    return model.residuals_of(sample).leave_one_out_misses, sample.shares
 
 
 def _later_misses(model: LinearModel, sample: Sample) -> tuple[Floats, Floats]:
@@ -141,4 +141,7 @@ def _fitted(rival: Rival, sample: Sample, own: Sample, given: LinearModel) -> Li
         return given
     logs = [sample.predictors[column].spare_alias for column in sorted(rival.logged)]
     settings = given.settings.with_log("+".join(["y", *logs] if rival.logs_y else logs))
-    return fit_sample(own, replace(settings.by_least_squares(), degree=rival.degree))
+    interact = settings.interact if rival.has_products else None
+    return fit_sample(
+        own, replace(settings.by_least_squares(), degree=rival.degree, interact=interact)
+    )

@@ -8,12 +8,18 @@ import numpy as np
 
 from sheetfit.core.arrays import Floats
 from sheetfit.core.deadline import check_deadline
-from sheetfit.core.distributions import critical_t, f_tail, two_sided_p
+from sheetfit.core.distributions import chi_squared_tail, critical_t, f_tail, two_sided_p
 from sheetfit.core.least_squares.solution import Solution
 from sheetfit.core.regression.covariances import COVARIANCES, NeweyWest, newey_west_lags
+from sheetfit.core.regression.estimators import ESTIMATORS
+from sheetfit.core.regression.estimators.base import Estimator, Likelihood
+from sheetfit.core.regression.estimators.logistic import chance
+from sheetfit.core.regression.fixed_effects import FixedEffects
+from sheetfit.core.regression.residuals import Residuals, levels_at, offsets_at
 from sheetfit.core.regression.sandwich import Sandwich
 from sheetfit.core.regression.settings import Settings
 from sheetfit.core.terms.design import Design
+from sheetfit.core.terms.sample import Sample
 from sheetfit.core.text import quoted
 
 INTERCEPT = "Intercept"
@@ -35,10 +41,24 @@ class LinearModel:
     mean_weight: float = field(repr=False)
     mean_log_weight: float = field(repr=False)
     sandwich: Sandwich | None = field(default=None, repr=False)
+    fixed_effects: FixedEffects | None = field(default=None, repr=False)
+    # Ridge regression has the first, and logistic regression the second.
+    penalty: float | None = None
+    likelihood: Likelihood | None = None
+
+    @property
+    def estimator(self) -> Estimator:
+        return ESTIMATORS[self.settings.method]
+
+    def residuals_of(self, sample: Sample) -> Residuals:
+        """`sample` is the one that was fitted."""
+        filled = self.design.filled_sample(sample)
+        return self.estimator.residuals(filled, self.design, self.solution, self.fixed_effects)
 
     @property
     def has_intercept(self) -> bool:
-        return self.settings.intercept
+        """Fixed effects take the place of an intercept."""
+        return self.settings.intercept and self.fixed_effects is None
 
     @property
     def predictors(self) -> tuple[str, ...]:
@@ -61,7 +81,7 @@ class LinearModel:
 
     @property
     def intercept(self) -> float:
-        return float(self.solution.coefficients[0]) if self.has_intercept else 0.0
+        return float(self.solution.coefficients[0]) if self.settings.intercept else 0.0
 
     @property
     def slopes(self) -> Floats:
@@ -69,7 +89,15 @@ class LinearModel:
 
     @property
     def degrees_of_freedom(self) -> int:
-        return self.observations - self.solution.rank
+        absorbed = self.fixed_effects.groupings.rank if self.fixed_effects else 0
+        return self.observations - self.solution.rank - absorbed
+
+    @property
+    def error_freedom(self) -> float:
+        """The degrees of freedom of t. A logistic fit has no scale to estimate, so its t is z."""
+        if self.sandwich is not None and self.sandwich.freedom is not None:
+            return self.sandwich.freedom
+        return math.inf if self.estimator.is_logistic else self.degrees_of_freedom
 
     @property
     def model_freedom(self) -> int:
@@ -99,20 +127,27 @@ class LinearModel:
     @property
     def r2(self) -> float:
         """The share of y's variation about its mean (about zero with no intercept) explained."""
-        return self.solution.explained
+        return self.solution.explained if self.fixed_effects is None else 1 - self._unexplained
+
+    @property
+    def _unexplained(self) -> float:
+        if self.fixed_effects is None:
+            return self.solution.unexplained
+        ratio = self.solution.residual_length / (self.fixed_effects.total_length or np.nan)
+        return ratio * ratio
 
     @property
     def adjusted_r2(self) -> float:
         """1 − (1 − R²)(n − 1)/(n − k), with n in place of n − 1 where there is no intercept."""
-        if self.degrees_of_freedom == 0:
+        if self.degrees_of_freedom <= 0 or not self.estimator.has_standard_errors:
             return np.nan
-        total_freedom = self.observations - self.has_intercept
-        return 1 - self.solution.unexplained * total_freedom / self.degrees_of_freedom
+        total_freedom = self.observations - self.settings.intercept
+        return 1 - self._unexplained * total_freedom / self.degrees_of_freedom
 
     @property
     def f_statistic(self) -> float:
         """Tests that every slope is zero; by Wald's test where the errors are robust."""
-        if not self.residual_sd > 0:
+        if not self.residual_sd > 0 or self.estimator.is_logistic:
             return np.nan
         if self.sandwich is not None:
             return self.sandwich.f_statistic
@@ -121,24 +156,34 @@ class LinearModel:
 
     @property
     def f_p_value(self) -> float:
-        return f_tail(self.f_statistic, self.model_freedom, self.degrees_of_freedom)
+        """How often terms with no link would fit this well; by the likelihood ratio if logistic."""
+        if self.likelihood is None:
+            return f_tail(self.f_statistic, self.model_freedom, self.error_freedom)
+        if self.sandwich is not None:
+            wald = self.sandwich.f_statistic * self.model_freedom
+            return chi_squared_tail(wald, self.model_freedom)
+        gain = self.likelihood.null_deviance - self.likelihood.deviance
+        return chi_squared_tail(max(gain, 0.0), self.model_freedom)
 
     @property
     def aic(self) -> float:
-        return self._deviance + 2 * self.solution.rank
+        return self._deviance + 2 * (self.observations - self.degrees_of_freedom)
 
     @property
     def bic(self) -> float:
-        return self._deviance + math.log(self.observations) * self.solution.rank
+        parameters = self.observations - self.degrees_of_freedom
+        return self._deviance + math.log(self.observations) * parameters
 
     @property
     def _deviance(self) -> float:
-        """Minus twice the normal log likelihood."""
+        """Minus twice the log likelihood, which for least squares is the normal one."""
+        if not self.estimator.is_least_squares:
+            return self.likelihood.deviance if self.likelihood else np.nan
         log_variance = 2 * math.log(self.rmse or np.nan) - self.mean_log_weight
         return self.observations * (math.log(2 * math.pi) + 1 + log_variance)
 
     def critical_t_at(self, level: float) -> float:
-        return critical_t(level, self.degrees_of_freedom)
+        return critical_t(level, self.error_freedom)
 
     @property
     def t_values(self) -> Floats:
@@ -147,12 +192,16 @@ class LinearModel:
 
     @property
     def p_values(self) -> Floats:
-        return two_sided_p(self.t_values, self.degrees_of_freedom)
+        return two_sided_p(self.t_values, self.error_freedom)
 
     def predict_at(self, x: Floats) -> Floats:
         """A prediction for each row. `x` holds each category's position in place of its name."""
         with np.errstate(all="ignore"):
-            return self.design.unscaled_y(self.solution.fitted_at(self._supported_offsets(x)))
+            return self.unscaled(self._fitted_at(x, self._supported_offsets(x)))
+
+    def unscaled(self, fitted: Floats) -> Floats:
+        """From the scale that was fitted, such as a log or log odds, to y's own."""
+        return chance(fitted) if self.estimator.is_logistic else self.design.unscaled_y(fitted)
 
     def interval_at(
         self,
@@ -164,20 +213,27 @@ class LinearModel:
         """Give rows of prediction, lower and upper bound, for one new case or for the mean.
 
         A case with no weight of its own is taken to have the mean weight, so that the unit of
-        the weights doesn't change its interval.
+        the weights doesn't change its interval. A logistic fit's interval is that of the chance.
         """
         with np.errstate(all="ignore"):
             offsets = self._supported_offsets(x)
-            fitted = self.solution.fitted_at(offsets)
-            check_deadline()
-            variance = self._relative_variance(self.solution.whitened(offsets))
-            if kind == "prediction":
-                own = np.array(np.nan) if weights is None else weights
-                variance += 1 / np.where(own > 0, own, self.mean_weight)
+            fitted = self._fitted_at(x, offsets)
+            variance = self.relative_variance_at(offsets, kind, weights)
+            if self.fixed_effects is not None:
+                variance += self.fixed_effects.groupings.variance_at(x)
             margin = self.critical_t_at(level) * self.residual_sd * np.sqrt(variance)
-            return self.design.unscaled_y(
-                np.column_stack([fitted, fitted - margin, fitted + margin])
-            )
+            return self.unscaled(np.column_stack([fitted, fitted - margin, fitted + margin]))
+
+    def relative_variance_at(
+        self, offsets: Floats, kind: IntervalKind, weights: Floats | None = None
+    ) -> Floats:
+        """The variance of the fit or of a new case, over the residuals' own."""
+        check_deadline()
+        variance = self._relative_variance(self.solution.whitened(offsets))
+        if kind == "prediction" and not self.estimator.is_logistic:
+            own = np.array(np.nan) if weights is None else weights
+            variance += 1 / np.where(own > 0, own, self.mean_weight)
+        return variance
 
     @property
     def prediction_root(self) -> Floats:
@@ -187,20 +243,35 @@ class LinearModel:
         scatter = np.eye(1, whitener.shape[1]) / math.sqrt(self.mean_weight)
         return self.residual_sd * np.vstack([scatter, root])
 
-    def contrast(self, before: Floats, after: Floats, level: float) -> tuple[Floats, Floats]:
-        """The change in the fit from each row of `before` to that of `after`, and its margin.
+    def contrast(
+        self, before: Floats, after: Floats, shares: Floats, level: float
+    ) -> tuple[float, float]:
+        """The mean change in the fit from the rows `before` to those `after`, and its margin.
 
-        It is NaN where columns overlap, as cities and countries do, so that neither moves alone.
+        A logistic fit's is a change in the chance, with its margin by the delta method. It is NaN
+        where columns overlap, as cities and countries do, so that neither moves alone.
         """
-        design = self.design
+        design, solution = self.design, self.solution
         # A column that is wholly set aside is out of the model, and ties nothing down.
         binds = [self.is_fitted(design.column_of(term)) for term in self.terms_set_aside]
         with np.errstate(all="ignore"):
-            steps = design.matrix(after) - design.matrix(before)
-            steps[(self.solution.broken_ties(steps, constant=0.0) * binds).any(axis=1)] = np.nan
-            variance = self._relative_variance(steps @ self.solution.whitener[:, 1:].T)
-            margins = self.critical_t_at(level) * self.residual_sd * np.sqrt(variance)
-            return steps @ self.solution.slopes, margins
+            step = shares[None] @ (design.matrix(after) - design.matrix(before))
+            if (solution.broken_ties(step, constant=0.0) * binds).any():
+                return np.nan, np.nan
+            size, gradient = step[0] @ solution.slopes, np.append(0.0, step)
+            if self.estimator.is_logistic:
+                low, low_gradient = self._mean_chance(before, shares)
+                high, gradient = self._mean_chance(after, shares)
+                size, gradient = high - low, gradient - low_gradient
+            (variance,) = self._relative_variance(gradient[None] @ solution.whitener.T)
+            return float(size), self.critical_t_at(level) * self.residual_sd * variance**0.5
+
+    def _mean_chance(self, x: Floats, shares: Floats) -> tuple[float, Floats]:
+        """It comes with its gradient, by the constant and each slope."""
+        offsets = self.offsets(x)
+        chances = chance(self.solution.fitted_at(offsets))
+        slopes = shares * chances * (1 - chances)
+        return float(shares @ chances), np.append(slopes.sum(), slopes @ offsets)
 
     @property
     def lags(self) -> int | None:
@@ -218,7 +289,7 @@ class LinearModel:
         return not np.isnan(self.slopes[self.design.spans[column]]).all()
 
     def offsets(self, x: Floats) -> Floats:
-        return self.design.matrix(x) - self.solution.x_origin
+        return offsets_at(x, self.design, self.solution, self.fixed_effects)
 
     @property
     def terms_set_aside(self) -> list[int]:
@@ -227,6 +298,11 @@ class LinearModel:
 
     def why_unsupported(self, x: Floats) -> str:
         """Say why a row can't be predicted, if it breaks a linear dependence in the data."""
+        if self.fixed_effects and not self.fixed_effects.groupings.is_estimable(x).all():
+            return (
+                "No fitted row has this row's absorbed groups, or links them, so their effects are "
+                "unknown; use groups that the data has."
+            )
         with np.errstate(all="ignore"):
             broken = self.solution.broken_ties(self.offsets(x)).any(axis=0)
         if not broken.any():
@@ -241,7 +317,14 @@ class LinearModel:
         offsets = self.offsets(x)
         if len(self.solution.ties):
             offsets[self.solution.broken_ties(offsets).any(axis=1)] = np.nan
+        if self.fixed_effects is not None:
+            offsets[~self.fixed_effects.groupings.is_estimable(x)] = np.nan
         return offsets
+
+    def _fitted_at(self, x: Floats, offsets: Floats) -> Floats:
+        levels = levels_at(x, self.solution, self.fixed_effects)
+        fitted: Floats = levels + (offsets * self.solution.slopes).sum(axis=1)
+        return fitted
 
     def _relative_variance(self, whitened: Floats) -> Floats:
         check_deadline()

@@ -6,63 +6,66 @@ from dataclasses import replace
 import numpy as np
 
 from sheetfit.core.arrays import quiet_arithmetic
-from sheetfit.core.errors import FitError, TooLittleDataError
-from sheetfit.core.least_squares.solver import solve
-from sheetfit.core.regression.covariances import COVARIANCES
+from sheetfit.core.errors import ChoiceError, FitError
 from sheetfit.core.regression.estimators import ESTIMATORS
+from sheetfit.core.regression.estimators.base import require_rows
 from sheetfit.core.regression.model import LinearModel
-from sheetfit.core.regression.residuals import Residuals
 from sheetfit.core.regression.sandwich import make_sandwich
 from sheetfit.core.regression.settings import Settings
 from sheetfit.core.terms.choice import make_design
 from sheetfit.core.terms.design import Design
 from sheetfit.core.terms.sample import Sample
+from sheetfit.core.terms.selection import select_design
 
-NO_SLOPE = "No two values of x differ, so there is no slope; choose another x."
+# Besides these, each estimator has options that it refuses.
+_CLASHES = {
+    "cluster": ("errors",),
+    "absorb": ("intercept",),
+    "change": ("log",),
+    "select": ("degree", "interact", "baseline", "absorb", "intercept"),
+}
+_FEWEST_TO_SELECT_FROM = 10
 
 
 def fit_sample(sample: Sample, settings: Settings, design: Design | None = None) -> LinearModel:
     """`design` is given where several fits must have the same terms."""
-    settings.require_valid()
+    require_compatible(sample, settings)
+    estimator, rows, weights = ESTIMATORS[settings.method], len(sample.y), sample.weights
     with quiet_arithmetic():
-        model = _least_squares(sample, settings, design)
-        least_squares = Residuals(sample, model.design, model.solution)
-        solution = ESTIMATORS[settings.method].estimate(least_squares, settings)
-        if solution is not model.solution:
-            model = replace(model, solution=solution)
-        if (covariance := COVARIANCES[settings.errors]) and model.residual_sd > 0:
-            residuals = Residuals(sample, model.design, solution).in_time
-            model = replace(model, sandwich=make_sandwich(residuals, covariance, settings))
+        if design is None and settings.select:
+            require_rows(rows, _FEWEST_TO_SELECT_FROM)
+            design = select_design(sample, settings, estimator.is_logistic)
+        elif design is None:
+            columns = len(sample.predictors) if estimator.has_standard_errors else 1
+            require_rows(rows, columns + settings.intercept)
+            design = make_design(sample, settings)
+        estimate = estimator.estimate(design.filled_sample(sample), design, settings)
+        residuals = estimate.residuals
+        model = LinearModel(
+            settings,
+            rows,
+            residuals.design,
+            residuals.solution,
+            mean_weight=1.0 if weights is None else float((weights / rows).sum()),
+            mean_log_weight=0.0 if weights is None else float(np.log(weights).mean()),
+            fixed_effects=residuals.fixed_effects,
+            penalty=estimate.penalty,
+            likelihood=estimate.likelihood,
+        )
+        if model.residual_sd > 0 and (sandwich := make_sandwich(estimate, settings)):
+            model = replace(model, sandwich=sandwich)
         if math.inf in map(abs, model.coefficients.tolist() + model.standard_errors.tolist()):
             raise FitError("The result is too large for a spreadsheet; change the units of y or x.")
     return model
 
 
-def _least_squares(sample: Sample, settings: Settings, design: Design | None) -> LinearModel:
-    rows, weights, intercept = len(sample.y), sample.weights, settings.intercept
-    _require_rows(rows, len(sample.predictors) + intercept)
-    design = design or make_design(sample, settings)
-    _require_rows(rows, len(design.labels) + intercept)
-    y, x = design.scaled_y(sample.y), design.matrix(sample.x)
-    solution = solve(y, x, weights, intercept, design.expansion(sample.x))
-    if solution.rank == intercept:
-        raise TooLittleDataError(NO_SLOPE)
-    return LinearModel(
-        settings,
-        rows,
-        design,
-        solution,
-        mean_weight=1.0 if weights is None else float((weights / rows).sum()),
-        mean_log_weight=0.0 if weights is None else float(np.log(weights).mean()),
-    )
-
-
-def too_few_rows(rows: int, needed: int) -> TooLittleDataError:
-    return TooLittleDataError(
-        f"This fit needs at least {needed} complete rows but has {rows}; add more rows."
-    )
-
-
-def _require_rows(rows: int, needed: int) -> None:
-    if rows < needed:
-        raise too_few_rows(rows, needed)
+def require_compatible(sample: Sample, settings: Settings) -> None:
+    settings.require_valid()
+    given = settings.given
+    given |= {"cluster"} if sample.clusters is not None else set()
+    given |= {"absorb"} if sample.absorbed else set()
+    clashes = {name: others for name, others in _CLASHES.items() if name in given}
+    clashes[f"method={settings.method}"] = ESTIMATORS[settings.method].refuses
+    for name, others in clashes.items():
+        if clash := sorted(given.intersection(others)):
+            raise ChoiceError(f"{name} can't be combined with {clash[0]}; take one of them out.")

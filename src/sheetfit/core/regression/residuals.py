@@ -8,6 +8,7 @@ import numpy as np
 from sheetfit.core.arrays import Floats, lengths
 from sheetfit.core.deadline import check_deadline
 from sheetfit.core.least_squares.solution import Solution
+from sheetfit.core.regression.fixed_effects import FixedEffects, absorb
 from sheetfit.core.terms.design import Design
 from sheetfit.core.terms.sample import Sample
 
@@ -15,15 +16,41 @@ from sheetfit.core.terms.sample import Sample
 LEVERAGE_TOLERANCE = 1e-9
 
 
+def offsets_at(
+    x: Floats, design: Design, solution: Solution, effects: FixedEffects | None
+) -> Floats:
+    """The solver's columns for these rows, less their origin or their fixed effects."""
+    return design.matrix(x) - (solution.x_origin if effects is None else effects.at(x, slice(-1)).T)
+
+
+def levels_at(x: Floats, solution: Solution, effects: FixedEffects | None) -> Floats | float:
+    """The fit where those offsets are zero."""
+    return solution.y_at_origin if effects is None else effects.at(x, slice(-1, None))[0]
+
+
 @dataclass(frozen=True, eq=False)
 class Residuals:
     sample: Sample
     design: Design
     solution: Solution
+    fixed_effects: FixedEffects | None = None
+
+    @property
+    def rank(self) -> int:
+        """The number of coefficients, counting any that are absorbed."""
+        return self.solution.rank + (self.fixed_effects.groupings.rank if self.fixed_effects else 0)
 
     @property
     def freedom(self) -> int:
-        return len(self.y) - self.solution.rank
+        return len(self.y) - self.rank
+
+    @property
+    def has_constant(self) -> bool:
+        return self.solution.fitted[0] == 0
+
+    @cached_property
+    def weights(self) -> Floats | None:
+        return self.sample.weights
 
     @cached_property
     def y(self) -> Floats:
@@ -32,15 +59,18 @@ class Residuals:
 
     @cached_property
     def offsets(self) -> Floats:
-        return self.design.matrix(self.sample.x) - self.solution.x_origin
+        return offsets_at(self.sample.x, self.design, self.solution, self.fixed_effects)
+
+    @property
+    def centred_y(self) -> Floats:
+        """y less its level at the origin, or less its fixed effects."""
+        return self.y - levels_at(self.sample.x, self.solution, self.fixed_effects)
 
     @cached_property
     def raw(self) -> Floats:
         if self.solution.residual_length == 0:
             return np.zeros(len(self.y))
-        residuals: Floats = (
-            self.y - self.solution.y_at_origin
-        ) - self.offsets @ self.solution.slopes
+        residuals: Floats = self.centred_y - self.offsets @ self.solution.slopes
         return residuals
 
     @property
@@ -61,8 +91,14 @@ class Residuals:
 
     def weighted(self, values: Floats) -> Floats:
         """Multiply each row by the root of its weight, which makes the fit an unweighted one."""
-        weights = self.sample.weights
-        return values if weights is None else (values.T * np.sqrt(weights)).T
+        return values if self.weights is None else (values.T * np.sqrt(self.weights)).T
+
+    def within_groups(self, values: Floats) -> Floats:
+        """What any fixed effects leave of these columns, which lie one to a row."""
+        if self.fixed_effects is None:
+            return values
+        effects = absorb(self.fixed_effects.groupings, self.sample, values)
+        return values - effects.at(self.sample.x, slice(None))
 
     @cached_property
     def axes(self) -> Floats:
@@ -72,9 +108,9 @@ class Residuals:
 
     @property
     def effects(self) -> Floats:
-        """y along each of the axes but the constant's, in units of the residuals' spread."""
-        level = self.solution.y_at_origin
-        parts: Floats = self.weighted(self.y - level) / self.solution.residual_sd @ self.axes
+        """The fit along each of the axes but the constant's, in units of the residuals' spread."""
+        centred = self.offsets @ self.solution.slopes
+        parts: Floats = self.weighted(centred) / self.solution.residual_sd @ self.axes
         return parts
 
     @cached_property
@@ -85,6 +121,9 @@ class Residuals:
     @cached_property
     def leverage(self) -> Floats:
         leverage: Floats = np.einsum("ij,ij->i", self.axes, self.axes)
+        if self.fixed_effects is not None:
+            variances = self.fixed_effects.groupings.variance_at(self.sample.x)
+            leverage += variances if self.weights is None else variances * self.weights
         return np.where(leverage > 1 - LEVERAGE_TOLERANCE, 1.0, leverage)
 
     @cached_property
@@ -103,9 +142,7 @@ class Residuals:
 
     @property
     def cooks_distance(self) -> Floats:
-        return (
-            (self.standardised / self.leverage_complement) ** 2 * self.leverage / self.solution.rank
-        )
+        return (self.standardised / self.leverage_complement) ** 2 * self.leverage / self.rank
 
     @property
     def mae(self) -> float:
@@ -124,8 +161,8 @@ class Residuals:
     def variance_inflation(self) -> Floats:
         """The VIF of each slope. It is measured about zero where the fit has no constant."""
         check_deadline()
-        values = self.design.term_values(self.sample.x).T
-        if self.solution.fitted[0] == 0:
+        values = self.within_groups(self.design.term_values(self.sample.x)).T
+        if self.has_constant:
             values = values - self.sample.shares @ values
         inflation = (lengths(self.weighted(values)) * self.solution.error_factors[1:]) ** 2
         return np.maximum(inflation, 1.0)

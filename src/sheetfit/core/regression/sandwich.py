@@ -6,8 +6,10 @@ import numpy as np
 
 from sheetfit.core.arrays import Floats
 from sheetfit.core.deadline import check_deadline
-from sheetfit.core.regression.covariances import Covariance, Stacked
-from sheetfit.core.regression.residuals import Residuals
+from sheetfit.core.regression.clusters import cluster_scores, singletons
+from sheetfit.core.regression.covariances import COVARIANCES, Stacked
+from sheetfit.core.regression.estimators.base import Estimate
+from sheetfit.core.regression.residuals import LEVERAGE_TOLERANCE, Residuals
 from sheetfit.core.regression.settings import Settings
 
 # Of a variance, the share from rows that the fit must pass through that only rounding can give.
@@ -25,6 +27,8 @@ class Sandwich:
     # Each term's own direction, of length 1.
     directions: Floats
     f_statistic: float
+    # That of t, where it isn't the residuals' own.
+    freedom: int | None
 
     @property
     def term_ratios(self) -> Floats:
@@ -38,19 +42,35 @@ class Sandwich:
         return variance
 
 
-def make_sandwich(residuals: Residuals, covariance: Covariance, settings: Settings) -> Sandwich:
-    axes, solution = residuals.axes, residuals.solution
-    rows, rank = np.array(axes.shape)[:, None]
-    one_fit = Stacked(residuals.standardised[None], residuals.leverage_complement[None], rows, rank)
-    (scores,) = covariance.scores(axes.T[None], one_fit, settings)
+def make_sandwich(estimate: Estimate, settings: Settings) -> Sandwich | None:
+    """None where the errors are the classic ones."""
+    residuals, meat, freedom = estimate.residuals, estimate.covariance, None
+    if (clusters := residuals.sample.clusters) is not None:
+        scores, freedom = cluster_scores(residuals, clusters)
+        meat = scores @ scores.T
+    elif covariance := COVARIANCES[settings.errors]:
+        residuals = residuals.in_time
+        (scores,) = covariance.scores(residuals.axes.T[None], _as_stack(residuals), settings)
+        meat = scores @ scores.T
+    if meat is None:
+        return None
     check_deadline()
-    meat = scores @ scores.T
     values, vectors = np.linalg.eigh(meat)
     root = (vectors * np.sqrt(values.clip(min=0))).T
+    solution, slopes = residuals.solution, slice(int(residuals.has_constant), None)
     directions = (solution.term_whitener / solution.error_factors).T
-    blind, slopes = axes[residuals.leverage == 1], slice(int(settings.intercept), None)
+    blind = residuals.axes[residuals.leverage == 1]
+    # A row that only a fixed effect passes through has no say in the slopes.
+    blind = blind[np.vecdot(blind, blind) > LEVERAGE_TOLERANCE]
     wald = np.nan if len(blind) else _wald(meat[slopes, slopes], residuals.effects[slopes])
-    return Sandwich(root, blind, directions, wald)
+    return Sandwich(root, blind, directions, wald, freedom)
+
+
+def _as_stack(residuals: Residuals) -> Stacked:
+    """Rows that are alone in an absorbed group don't count, as in pyfixest."""
+    alone = np.count_nonzero(singletons(residuals.sample))
+    rows, ranks = np.array([[len(residuals.y)], [residuals.rank]]) - alone
+    return Stacked(residuals.standardised[None], residuals.leverage_complement[None], rows, ranks)
 
 
 def _wald(covariance: Floats, effects: Floats) -> float:

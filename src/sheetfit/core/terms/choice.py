@@ -1,18 +1,20 @@
 """Choosing a model's terms, from its settings and its sample."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 
-from sheetfit.core.arrays import Floats, Mask
+from sheetfit.core.arrays import Floats
 from sheetfit.core.errors import ChoiceError, FitError
 from sheetfit.core.names import name_key, split_names
 from sheetfit.core.terms.categories import are_identifiers
 from sheetfit.core.terms.design import Design, Term
-from sheetfit.core.terms.factors import Categorical, Factor, Numeric
-from sheetfit.core.terms.sample import Predictor, Sample, find_predictor
+from sheetfit.core.terms.factors import Categorical, Factor, Numeric, Termless
+from sheetfit.core.terms.mentions import baselines_in, products_in
+from sheetfit.core.terms.sample import Predictor, Sample, find_columns
 from sheetfit.core.terms.transforms import TRANSFORMS
 from sheetfit.core.terms.transforms.base import IDENTITY, DomainError, Transform
 from sheetfit.core.terms.transforms.log import LOG
@@ -31,19 +33,31 @@ class TermSettings:
     degree: int = 1
     # Each transform's name, with text that names its columns, as in ("log", "y+Price").
     transforms: tuple[tuple[str, str], ...] = ()
+    # These are the options' own texts, as what they name depends on the columns.
+    interact: str | None = None
+    baseline: str | None = None
+    lag: str | None = None
+    change: Literal["percent", "difference"] | None = None
+    select: Literal["auto"] | None = None
+
+    @property
+    def looks_back(self) -> bool:
+        """Whether the columns are remade from earlier rows before any term is built."""
+        return bool(self.lag or self.change)
 
 
 def make_design(sample: Sample, settings: TermSettings) -> Design:
     is_plain = is_always_plain(sample, settings)
     design = _plain_design(sample.predictors) if is_plain else _design_for(sample, settings)
-    _require_within_limits(design, len(sample.x))
+    require_within_limits(design, len(sample.x))
     return design
 
 
 def is_always_plain(sample: Sample, settings: TermSettings) -> bool:
     """Whether the terms are the columns of x themselves, whatever their values."""
     has_words = any(predictor.categories is not None for predictor in sample.predictors)
-    return settings.degree == 1 and not (settings.transforms or has_words)
+    names_columns = settings.transforms or settings.interact or settings.baseline
+    return settings.degree == 1 and not (names_columns or settings.select or has_words)
 
 
 # Building it each time would add a tenth to a fit of 100,000 rows.
@@ -55,19 +69,38 @@ def _plain_design(predictors: tuple[Predictor, ...]) -> Design:
 def _design_for(sample: Sample, settings: TermSettings) -> Design:
     logs_y, transforms = transformed_columns(sample, settings)
     if logs_y:
-        _transformed(sample.y, LOG, sample.y_name, None)
+        transformed(sample.y, LOG, sample.y_name, None)
     factors: list[Factor] = []
     # Without an intercept, the first column of categories stands in for it, as in R.
     has_constant = settings.intercept
+    baselines = baselines_in(settings.baseline, sample.predictors)
     for column, predictor in enumerate(sample.predictors):
-        if predictor.categories is not None:
-            factors.append(_categorical(sample, column, has_constant))
+        if predictor.role == "absorbed":
+            factors.append(Termless(column, predictor.name, predictor.categories))
+        elif predictor.categories is not None:
+            factors.append(_categorical(sample, column, has_constant, baselines.get(column)))
             has_constant = True
         elif column in transforms or (settings.degree > 1 and sample.is_measure(column)):
             factors.append(_numeric(sample, column, transforms.get(column, IDENTITY), settings))
         else:
             factors.append(Numeric(column, predictor.name))
-    return Design(tuple(Term((factor,)) for factor in factors), logs_y)
+    products = products_in(settings.interact, sample.predictors)
+    mentioned = {*baselines, *(column for columns in products for column in columns)}
+    if absorbed := sorted(mentioned & set(sample.absorbed)):
+        raise ChoiceError(
+            f"{quoted(factors[absorbed[0]].name)} is absorbed, so it has no terms for interact or "
+            "baseline; take it out of one option or the other."
+        )
+    terms = [Term((factor,)) for factor in factors]
+    terms += [Term(tuple(_in_a_product(factors[n]) for n in columns)) for columns in products]
+    return Design(tuple(terms), logs_y)
+
+
+def _in_a_product(factor: Factor) -> Factor:
+    """Only a first power is multiplied, and no baseline, as the main effects cover that."""
+    if isinstance(factor, Categorical):
+        return replace(factor, has_baseline=len(factor.seen) > 1)
+    return replace(factor, degree=1) if isinstance(factor, Numeric) else factor
 
 
 def transformed_columns(
@@ -84,20 +117,9 @@ def transformed_columns(
     return logs_y, transforms
 
 
-def columns_in_time(every_row: Sample, used: Mask, settings: TermSettings) -> Floats:
-    """x after the transforms that look back. Gaps are still there, so that none is crossed."""
-    x = every_row.x
-    if any(TRANSFORMS[name].looks_back for name, _ in settings.transforms):
-        x = x.copy()
-        _, transforms = transformed_columns(every_row.take(np.flatnonzero(used)), settings)
-        for column, transform in transforms.items():
-            x[:, column] = transform.in_time(x[:, column])
-    return x
-
-
 def _named_columns(sample: Sample, text: str) -> tuple[bool, set[int]]:
     names_y, columns = False, set()
-    names = [predictor.name for predictor in sample.predictors]
+    names = [(predictor.source or predictor).name for predictor in sample.predictors]
     for name in split_names(text, [sample.y_name, *names]):
         key = name_key(name)
         if key in ("x", "both"):
@@ -105,18 +127,20 @@ def _named_columns(sample: Sample, text: str) -> tuple[bool, set[int]]:
             columns |= set(filter(sample.is_measure, range(len(names))))
         elif key == "y" or (key == name_key(sample.y_name) and name not in names):
             names_y = True
-        elif sample.is_measure(column := find_predictor(name, sample.predictors)):
-            columns.add(column)
+        else:
+            columns |= set(filter(sample.is_measure, find_columns(name, sample.predictors)))
     return names_y, columns
 
 
-def _require_within_limits(design: Design, rows: int) -> None:
-    count = len(design.labels)
-    if count > MAX_TERMS:
-        widest = max(design.factors, key=lambda factor: len(factor.labels))
+def require_within_limits(design: Design, rows: int) -> None:
+    # Counted without their labels, which a product of wide columns has by the million.
+    sizes = [math.prod(len(factor.labels) for factor in term.factors) for term in design.terms]
+    if (count := sum(sizes)) > MAX_TERMS:
+        widest = " × ".join(f.name for f in design.terms[sizes.index(max(sizes))].factors)
+        remedy = "absorb" if 2 * max(sizes) > count else "select=auto"
         raise ChoiceError(
-            f"This model has {count:,} terms, {len(widest.labels):,} of them from "
-            f"{quoted(widest.name)}; choose at most {MAX_TERMS}."
+            f"This model has {count:,} terms, {max(sizes):,} of them from {quoted(widest)}; "
+            f"choose at most {MAX_TERMS}, or use the option {remedy}."
         )
     if count * rows > MAX_DESIGN_CELLS:
         raise ChoiceError(
@@ -125,16 +149,16 @@ def _require_within_limits(design: Design, rows: int) -> None:
         )
 
 
-def _transformed(values: Floats, transform: Transform, name: str, column: int | None) -> Floats:
-    transformed = transform.apply(values)
-    if (is_outside := np.isnan(transformed)).any():
+def transformed(values: Floats, transform: Transform, name: str, column: int | None) -> Floats:
+    results = transform.apply(values)
+    if (is_outside := np.isnan(results)).any():
         raise DomainError(transform, name, column, int(is_outside.argmax()))
-    return transformed
+    return results
 
 
 def _numeric(sample: Sample, column: int, transform: Transform, settings: TermSettings) -> Numeric:
     name, degree = sample.predictors[column].name, settings.degree
-    values = _transformed(sample.x[:, column], transform, name, column)
+    values = transformed(sample.x[:, column], transform, name, column)
     if degree == 1:
         return Numeric(column, name, transform)
     if abs(math.log10(abs(values).max() or 1.0)) * degree > _MAX_POWER_DIGITS:
@@ -149,8 +173,10 @@ def _numeric(sample: Sample, column: int, transform: Transform, settings: TermSe
     return Numeric(column, name, transform, degree, centre, not settings.intercept)
 
 
-def _categorical(sample: Sample, column: int, has_constant: bool) -> Categorical:
-    name, _, categories = sample.predictors[column]
+def _categorical(
+    sample: Sample, column: int, has_constant: bool, baseline: int | None
+) -> Categorical:
+    name, _, categories, *_ = sample.predictors[column]
     assert categories is not None
     counts = np.bincount(sample.x[:, column].astype(int))
     seen = tuple(counts.nonzero()[0].tolist())
@@ -160,5 +186,12 @@ def _categorical(sample: Sample, column: int, has_constant: bool) -> Categorical
             f"{quoted(categories[seen[0]])}, so it holds identifiers and not categories; "
             "leave it out."
         )
+    if baseline is not None:
+        if baseline not in seen or not has_constant:
+            why = "no row that is fitted has it" if has_constant else "intercept=false leaves none"
+            raise ChoiceError(
+                f"{quoted(categories[baseline])} can't be the baseline of {quoted(name)}, as {why}."
+            )
+        seen = (baseline, *(code for code in seen if code != baseline))
     # A lone category keeps its term, so that it is set aside by name like any constant column.
     return Categorical(column, name, categories, seen, has_constant and len(seen) > 1)

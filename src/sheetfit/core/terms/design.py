@@ -10,6 +10,7 @@ from sheetfit.core.arrays import Floats
 from sheetfit.core.deadline import check_deadline
 from sheetfit.core.least_squares.solution import Carry, Expansion
 from sheetfit.core.terms.factors import Categorical, Factor, Numeric
+from sheetfit.core.terms.sample import Sample
 from sheetfit.core.terms.transforms.base import IDENTITY
 
 
@@ -45,11 +46,17 @@ class Design:
 
     terms: tuple[Term, ...]
     logs_y: bool = False
+    # Where the terms were chosen automatically, this stands in for a gap in each column of x.
+    stand_ins: Floats | None = None
 
     @cached_property
     def factors(self) -> list[Factor]:
         """The main effect of each column."""
         return [term.factors[0] for term in self.terms if len(term.factors) == 1]
+
+    @cached_property
+    def products(self) -> list[Term]:
+        return list(self.terms[len(self.factors) :])
 
     @cached_property
     def numeric(self) -> list[Numeric]:
@@ -91,8 +98,19 @@ class Design:
     def unscaled_y(self, fitted: Floats) -> Floats:
         return np.exp(fitted) if self.logs_y else fitted
 
+    def filled(self, x: Floats) -> Floats:
+        """x with any stand-ins. A row with nothing in it stays so, and gets no prediction."""
+        if self.stand_ins is None:
+            return x
+        is_gap = np.isnan(x)
+        return np.where(is_gap & ~is_gap.all(axis=1, keepdims=True), self.stand_ins, x)
+
+    def filled_sample(self, sample: Sample) -> Sample:
+        return sample if self.stand_ins is None else replace(sample, x=self.filled(sample.x))
+
     def matrix(self, x: Floats) -> Floats:
         """The solver's columns. A gap, an unseen category or a missing log gives NaN."""
+        x = self.filled(x)
         if self.is_plain:
             return x
         columns = np.empty((len(self.labels), len(x)))

@@ -81,8 +81,11 @@ class Categorical:
     column: int
     name: str
     categories: tuple[str, ...]
+    # Any baseline comes first.
     seen: tuple[int, ...]
     has_baseline: bool
+    # Whether every other category counts as the baseline, as where only a few were chosen.
+    pools_others: bool = False
 
     @property
     def codes(self) -> tuple[int, ...]:
@@ -100,7 +103,26 @@ class Categorical:
     def fill(self, x: Floats, out: Floats) -> None:
         matches = x == np.array(self.seen)[:, None]
         out[:] = matches[self.has_baseline :]
-        out[:, ~np.logical_or.reduce(matches)] = np.nan
+        out[:, np.isnan(x) if self.pools_others else ~np.logical_or.reduce(matches)] = np.nan
 
 
-type Factor = Numeric | Categorical
+@dataclass(frozen=True)
+class Termless:
+    """A column that gives no terms: its effects are absorbed, or it wasn't chosen."""
+
+    column: int
+    name: str
+    categories: tuple[str, ...] | None
+
+    @property
+    def labels(self) -> list[str]:
+        return []
+
+    def values(self, x: Floats) -> Floats:
+        return np.empty((0, len(x)))
+
+    def fill(self, x: Floats, out: Floats) -> None:
+        """There is nothing to write."""
+
+
+type Factor = Numeric | Categorical | Termless

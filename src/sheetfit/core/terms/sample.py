@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,10 @@ class Predictor(NamedTuple):
     # X1, X2 and so on, by its place in the selection, for when its name is awkward to type.
     alias: str
     categories: tuple[str, ...] | None = None
+    # A lag of a column has that column here.
+    source: Predictor | None = None
+    # An absorbed column has fixed effects in place of terms, and an identifier is never chosen.
+    role: Literal["term", "absorbed", "identifier"] = "term"
 
     @property
     def spare_alias(self) -> str:
@@ -37,19 +41,43 @@ class Sample:
     predictors: tuple[Predictor, ...]
     # When each row was, in days or in numbered periods, if the user has said.
     times: Floats | None = None
+    # The cluster of each row, numbered from 0, where errors are clustered.
+    clusters: Indexes | None = None
 
     @cached_property
     def time(self) -> Floats | None:
         """Those times or, failing them, the first x that holds dates."""
         if self.times is not None:
             return self.times
-        return next((column for column in self.x.T if are_calendar_days(column)), None)
+        return None if (column := self.date_column) is None else self.x[:, column]
+
+    @cached_property
+    def date_column(self) -> int | None:
+        numeric = (n for n, each in enumerate(self.predictors) if each.categories is None)
+        return next((column for column in numeric if are_calendar_days(self.x[:, column])), None)
+
+    @property
+    def absorbed(self) -> list[int]:
+        """The columns of x that have fixed effects."""
+        return [n for n, each in enumerate(self.predictors) if each.role == "absorbed"]
+
+    @cached_property
+    def is_yes_or_no(self) -> bool:
+        """Whether y holds both 0 and 1, and nothing else."""
+        return _is_flag(self.y) and bool(self.y.min() < self.y.max())
 
     @property
     def order(self) -> Indexes | None:
-        """The rows in order of time, unless they stand so already or have no times."""
+        """The rows in order of time, unless they stand so already or aren't one series."""
         time = self.time
-        return None if time is None or (np.diff(time) >= 0).all() else time.argsort(kind="stable")
+        if time is None or (np.diff(time) >= 0).all() or not self.has_one_row_for_each_time:
+            return None
+        return time.argsort(kind="stable")
+
+    @cached_property
+    def has_one_row_for_each_time(self) -> bool:
+        time = self.time
+        return time is not None and len(np.unique(time, equal_nan=False)) == len(time)
 
     @property
     def shares(self) -> Floats:
@@ -61,11 +89,7 @@ class Sample:
 
     def is_measure(self, column: int) -> bool:
         """Whether powers and logs apply, as they don't to categories and 0/1 flags."""
-        values = self.x[:, column]
-        if self.predictors[column].categories is not None:
-            return False
-        # The first value nearly always settles it, without a pass over the rest.
-        return any(not ((part == 0) | (part == 1)).all() for part in (values[:1], values))
+        return self.predictors[column].categories is None and not _is_flag(self.x[:, column])
 
     def take(self, rows: Indexes) -> Sample:
         """Keep those rows. Each column stays in one piece in memory, as the solvers read it."""
@@ -75,13 +99,21 @@ class Sample:
         for column, out in zip(self.x.T, columns, strict=True):
             out[:] = column[rows]
         times = None if self.times is None else self.times.take(rows)
-        return replace(self, y=self.y.take(rows), x=columns.T, weights=weights, times=times)
+        clusters = None if self.clusters is None else self.clusters.take(rows)
+        y = self.y.take(rows)
+        return replace(self, y=y, x=columns.T, weights=weights, times=times, clusters=clusters)
 
     def without(self, column: int) -> Sample:
         others = self.predictors[:column] + self.predictors[column + 1 :]
         return replace(
             self, x=np.delete(self.x, column, axis=1), predictors=others, times=self.time
         )
+
+
+def _is_flag(values: Floats) -> bool:
+    # The first value nearly always settles it, without a pass over the rest.
+    parts = (values[:1], values)
+    return all(((part == 0) | (part == 1) | np.isnan(part)).all() for part in parts)
 
 
 @lru_cache(maxsize=16)
@@ -97,3 +129,10 @@ def find_predictor(wanted: str, predictors: Sequence[Predictor]) -> int:
         for alias in (predictor.alias, predictor.spare_alias)
     }
     return find_name(wanted, [predictor.name for predictor in predictors], "x column", aliases)
+
+
+def find_columns(wanted: str, predictors: Sequence[Predictor]) -> list[int]:
+    """The column of that name or, where it is lagged, each of its lags."""
+    named = [*dict.fromkeys([*(each.source or each for each in predictors), *predictors])]
+    found = named[find_predictor(wanted, named)]
+    return [column for column, each in enumerate(predictors) if found in (each, each.source)]

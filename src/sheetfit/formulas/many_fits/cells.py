@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sheetfit.analyses.regression.advice import redundancy_note
-from sheetfit.analyses.regression.predictions import LONE_ROW
+from sheetfit.analyses.regression.missing import LONE_ROW, lacked_by
 from sheetfit.analyses.regression.result import CONSTANT_Y
 from sheetfit.cells.errors import DIV0, NA, CellError
 from sheetfit.cells.table.rows import LONGEST_TEXT
 from sheetfit.core.errors import FitError
 from sheetfit.core.many_fits.fits import Fits
+from sheetfit.core.regression.estimators import ESTIMATORS
 from sheetfit.core.regression.model import INTERCEPT
 from sheetfit.core.text import quoted, shortened
 
@@ -43,6 +44,8 @@ def rows_of_fits(
     errors[has_no_error] = LONE_ROW
     errors[has_no_error & (fits.observations == found.ranks)] = NO_SPARE_ROWS
     cells[np.isnan(found.r2), -1] = CellError(DIV0, CONSTANT_Y)
+    if not ESTIMATORS[fits.method].is_least_squares:
+        errors[has_no_error] = cells[np.isnan(found.r2), -1] = lacked_by(fits.method)
 
     terms = _terms(fits)
     for place, is_missing in enumerate(np.isnan(found.coefficients[first:])):

@@ -1,5 +1,6 @@
 """What was made of the cells."""
 
+from dataclasses import replace
 from itertools import islice
 
 from sheetfit.analyses.regression.result import fit_frame
@@ -8,6 +9,7 @@ from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.grid.ranges import column_letters
 from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.regression.audit import Entry, audit
+from sheetfit.cells.regression.history import looking_back
 from sheetfit.cells.regression.reader import read_regression
 from sheetfit.cells.table.rows import Spill, Value
 from sheetfit.core.errors import FitError
@@ -25,8 +27,10 @@ def lr_audit(known_y: Cells, known_x: Cells, options: RegressionSpec, weights: C
     refusal: Spill = []
     entries: list[Entry] = []
     try:
-        data = read_regression(known_y, known_x, options.reading, options.settings, weights)
-        entries = list(islice(audit(data), MAX_ENTRIES + 1))
+        as_read = replace(options.settings, lag=None, change=None)
+        cells = read_regression(known_y, known_x, options.reading, as_read, weights)
+        data = looking_back(cells, options.settings)
+        entries = list(islice(audit(cells, data.too_early), MAX_ENTRIES + 1))
         fit_frame(data, options.settings)
     except FitError as error:
         refusal = [["", "", cell_error(error).code, f"Refused: {error}"]]

@@ -4,6 +4,7 @@ import math
 
 from sheetfit.analyses.regression.advice import redundancy_note
 from sheetfit.analyses.regression.equation import equation
+from sheetfit.analyses.regression.missing import why_no_error
 from sheetfit.analyses.regression.result import Coefficient, Regression, analyse_regression
 from sheetfit.cells.errors import NA, CellError
 from sheetfit.cells.grid.packing import Cells
@@ -11,7 +12,9 @@ from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.table.rows import Spill, Value
 from sheetfit.core.names import find_name
 from sheetfit.formulas.catalog import EVERY_NUMBER, Job, Result, worksheet_function
-from sheetfit.formulas.layout import table, why_missing
+from sheetfit.formulas.layout import table
+
+_ABSORBED = CellError(NA, "With absorb, each group has its own level in place of one intercept.")
 
 
 @worksheet_function(Job.FIT, "term", example='A1:A13, B1:C13, "term=Ads"')
@@ -31,13 +34,15 @@ def lr_slope(known_y: Cells, known_x: Cells, options: RegressionSpec, weights: C
         for name in (predictor.name, predictor.alias, predictor.spare_alias)
         if span.stop - span.start == 1
     }
+    aliases |= {label.replace("×", "*"): place for place, label in enumerate(design.labels)}
     return slopes[find_name(options.term, design.labels, "term", aliases)]
 
 
 @worksheet_function(Job.FIT, example="A1:A13, B1:B13", units={EVERY_NUMBER: "known_y"})
 def lr_intercept(known_y: Cells, known_x: Cells, options: RegressionSpec, weights: Cells) -> Result:
-    """The fitted value of y, or of its log, where every term is zero."""
-    return analyse_regression(known_y, known_x, options, weights).model.intercept
+    """The fitted value of y, or of its log or log odds, where every term is zero."""
+    model = analyse_regression(known_y, known_x, options, weights).model
+    return model.intercept if model.fixed_effects is None else _ABSORBED
 
 
 @worksheet_function(Job.FIT, example='A1:A13, B1:B13, "log=both"')
@@ -58,7 +63,7 @@ def coefficient_table(fit: Regression) -> Spill:
         for row, inflation in zip(fit.coefficients, fit.variance_inflation, strict=True)
     )
     headings = ["Term", "Estimate", "Std error", "t", "p", "Lower", "Upper", "VIF"]
-    return table([headings, *rows], why_missing(fit))
+    return table([headings, *rows], why_no_error(fit))
 
 
 def term_row(row: Coefficient, *extras: Value) -> list[Value]:

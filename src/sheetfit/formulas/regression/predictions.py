@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from functools import partial
 
-from sheetfit.analyses.regression.predictions import LONE_ROW, NO_X, why_no_prediction
+from sheetfit.analyses.regression.missing import LONE_ROW, why_missing
+from sheetfit.analyses.regression.predictions import NO_X, why_no_prediction
 from sheetfit.analyses.regression.result import Regression, analyse_regression
 from sheetfit.cells.errors import DIV0, NA, CellError
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.regression.new_x import read_new_x
-from sheetfit.cells.table.rows import Rows, Spill
+from sheetfit.cells.table.rows import Rows, Spill, lined_up
+from sheetfit.cells.text.kinds import name_of
 from sheetfit.core.arrays import Floats
 from sheetfit.formulas.catalog import EVERY_NUMBER, Job, Result, worksheet_function
-from sheetfit.formulas.layout import INTERVAL_HEADINGS, by_row, why_missing
+from sheetfit.formulas.layout import INTERVAL_HEADINGS, by_row, figure, row_cells
 
 RESIDUAL_HEADINGS = ("Fitted", "Residual", "Studentized", "Leverage", "Cook's D")
 NOT_FITTED = CellError(NA, "This row was left out of the fit, so it has no residual.")
@@ -52,7 +54,9 @@ def lr_interval(
     fit.require_spare_rows()
     rows = _rows_to_predict(fit, new_x, options)
     own_weights = fit.data.weights if new_x is None else rows.weights
-    bounds = fit.model.interval_at(rows.x, options.level, options.interval, own_weights)
+    bounds = fit.model.interval_at(
+        rows.x, options.level, options.interval or "prediction", own_weights
+    )
     return _predictions(fit, rows, INTERVAL_HEADINGS, bounds)
 
 
@@ -61,7 +65,7 @@ def lr_interval(
 )
 def lr_residuals(known_y: Cells, known_x: Cells, options: RegressionSpec, weights: Cells) -> Result:
     """For each row: Fitted, Residual, Studentized (beyond 3 is unusual), Leverage and Cook's D
-    (above 1 sways the fit). Where y is logged, these are for its log.
+    (above 1 sways the fit). Where y is logged, these are for its log. With labels, also its name.
     """
     fit = analyse_regression(known_y, known_x, options, weights)
     used, values, missing = fit.data.used, fit.by_row, why_missing(fit)
@@ -71,7 +75,13 @@ def lr_residuals(known_y: Cells, known_x: Cells, options: RegressionSpec, weight
             return NOT_FITTED
         return REST_IS_PERFECT if missing is LONE_ROW and values[row, 3] < 1 else missing
 
-    return by_row(fit.data.rows, RESIDUAL_HEADINGS, values, why, NOT_FITTED)
+    rows, names = fit.data.rows, fit.data.names
+    cells = row_cells(values, why)
+    if names is None:
+        return lined_up(rows, RESIDUAL_HEADINGS, cells, NOT_FITTED)
+    for row, name in zip(cells, names.cells(rows.start, rows.start + len(cells)), strict=True):
+        row.append(figure(name if isinstance(name, float) else name_of(name)))
+    return lined_up(rows, [*RESIDUAL_HEADINGS, "Label"], cells, NOT_FITTED)
 
 
 def _rows_to_predict(fit: Regression, new_x: Cells, options: RegressionSpec) -> Rows:

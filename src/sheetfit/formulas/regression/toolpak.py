@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from sheetfit.analyses.regression.missing import why_missing
 from sheetfit.analyses.regression.result import Regression, analyse_regression
 from sheetfit.cells.errors import NA, CellError
 from sheetfit.cells.grid.packing import Cells
@@ -10,7 +11,7 @@ from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.table.rows import Spill
 from sheetfit.core.regression.model import INTERCEPT
 from sheetfit.formulas.catalog import Job, Result, worksheet_function
-from sheetfit.formulas.layout import table, why_missing
+from sheetfit.formulas.layout import table
 from sheetfit.formulas.regression.estimates import term_row
 
 NO_INTERCEPT = CellError(NA, "The intercept is held at zero, so it has no standard error.")
@@ -20,6 +21,7 @@ NO_INTERCEPT = CellError(NA, "The intercept is held at zero, so it has no standa
 def lr_summary(known_y: Cells, known_x: Cells, options: RegressionSpec, weights: Cells) -> Result:
     """The Analysis ToolPak's regression output, cell for cell, but live."""
     fit = analyse_regression(known_y, known_x, options, weights)
+    fit.require_plain_fit("LR_SUMMARY")
     model = fit.model
     rows: Spill = [
         ["SUMMARY OUTPUT", _departures(fit)],
@@ -45,6 +47,9 @@ def _departures(fit: Regression) -> str:
         f"for {fit.fitted_name}": fit.model.design.logs_y,
         "weighted": fit.sample.weights is not None,
         f"{errors} standard errors and F": errors != "classic",
+        "clustered standard errors and F": fit.data.cluster is not None,
+        "for changes": fit.model.settings.change is not None,
+        "terms chosen automatically, so p-values flatter": fit.model.settings.select is not None,
     }
     return ", ".join(note for note, applies in notes.items() if applies)
 

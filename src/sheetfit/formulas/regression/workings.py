@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from sheetfit.analyses.regression.result import analyse_regression
-from sheetfit.cells.errors import VALUE, RefusalError
+from sheetfit.cells.errors import NA, VALUE, RefusalError
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.table.rows import Spill
+from sheetfit.core.regression.estimators import ESTIMATORS
 from sheetfit.core.regression.estimators.descent import descend
 from sheetfit.formulas.catalog import Job, Result, worksheet_function
 from sheetfit.formulas.layout import table
@@ -21,6 +22,7 @@ def lr_steps(known_y: Cells, known_x: Cells, options: RegressionSpec, weights: C
     and squares, the sums, and then the slope and the intercept.
     """
     fit = analyse_regression(known_y, known_x, options, weights)
+    fit.require_plain_fit("LR_STEPS")
     model, sample = fit.model, fit.sample
     if len(model.design.labels) > 1:
         raise RefusalError(
@@ -58,10 +60,13 @@ def lr_descent(known_y: Cells, known_x: Cells, options: RegressionSpec, weights:
     """The path of gradient descent from the flat line at the mean: Step, SSR and each term's
     coefficient. With the option steps, it stops there, even short of the best fit.
     """
+    if not ESTIMATORS[options.settings.method].is_least_squares:
+        raise RefusalError(NA, "LR_DESCENT shows the way to least squares alone; take out method.")
     settings = replace(options.settings, method="gd")
     settings.require_valid()
     exact = replace(options, settings=settings.by_least_squares())
     fit = analyse_regression(known_y, known_x, exact, weights)
+    fit.require_plain_fit("LR_DESCENT")
     descent, terms = descend(fit.residuals, settings.rate, settings.steps), fit.model.terms
     if descent.steps[-1] != settings.steps:
         descent.require_converged(settings.steps)

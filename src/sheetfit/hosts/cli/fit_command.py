@@ -9,12 +9,13 @@ import numpy as np
 
 from sheetfit.analyses.regression.result import Regression, analyse_regression
 from sheetfit.cells.errors import VALUE, RefusalError
-from sheetfit.cells.options.specs import TableReading
+from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.core.arrays import quiet_arithmetic
+from sheetfit.core.names import split_names
 from sheetfit.core.text import quoted
-from sheetfit.hosts.cli.json_output import regression_json
 from sheetfit.hosts.cli.predictions import predict
 from sheetfit.hosts.cli.progress import Progress
+from sheetfit.hosts.cli.regression_json import regression_json
 from sheetfit.hosts.cli.report_files import json_printout, printout, report_path, write_report
 from sheetfit.hosts.files.columns import Columns, find_columns, too_few_columns
 from sheetfit.hosts.files.opening import open_sheet
@@ -22,7 +23,7 @@ from sheetfit.reports.regression import FIT_LINE, REGRESSION, REGRESSION_KIND, f
 from sheetfit.reports.regression.summary import summary
 from sheetfit.reports.regression.wording import caveats
 
-_ROLES = ("weights", "time", "labels")
+_ROLES = ("weights", "time", "labels", "cluster", "absorb")
 
 
 @quiet_arithmetic()
@@ -37,14 +38,12 @@ def run_fit(arguments: argparse.Namespace, progress: Progress) -> str:
     sheet = open_sheet(arguments.file, arguments.sheet, options)
     report = report_path([arguments.file], arguments.output, "fit")
     columns = find_columns(sheet, options, arguments.table, [arguments.y, *arguments.x])
-    y, xs = _choose_columns(columns, arguments.y, arguments.x, options)
+    y, xs = _choose_columns(columns, arguments.y, arguments.x, replace(spec, reading=options))
     for role in _ROLES:
         if (given := getattr(options, role)) is not None:
             # The file's name for it, such as a letter, may mean nothing within known_x.
-            ((column,),) = columns.find([given])
-            name = columns.table.names[column]
-            is_distinct = name and columns.names.count(name) == 1
-            named: dict[str, Any] = {role: name if is_distinct else f"#{xs.index(column) + 1}"}
+            names = (_name_in_x(columns, column, xs) for column in _named(columns, given))
+            named: dict[str, Any] = {role: "+".join(names)}
             options = replace(options, **named)
     dated = sorted(columns.dates - {y, *xs})
     known_y, known_x = columns.ranges([y], xs)
@@ -64,6 +63,19 @@ def run_fit(arguments: argparse.Namespace, progress: Progress) -> str:
     return printout(summary(fit, predictions, hints), report)
 
 
+def _named(columns: Columns, text: str) -> list[int]:
+    return columns.find(list(split_names(text, columns.names)))[0]
+
+
+def _name_in_x(columns: Columns, column: int, xs: Sequence[int]) -> str:
+    if column not in xs:
+        raise RefusalError(
+            VALUE, f"{quoted(columns.names[column])} is y, so it can have no other role."
+        )
+    name = columns.table.names[column]
+    return name if name and columns.names.count(name) == 1 else f"#{xs.index(column) + 1}"
+
+
 def _hints(
     arguments: argparse.Namespace, columns: Columns, fit: Regression, used: Sequence[int]
 ) -> Iterator[str]:
@@ -79,18 +91,28 @@ def _hints(
 
 
 def _choose_columns(
-    columns: Columns, y_name: str | None, x_names: Sequence[str], options: TableReading
+    columns: Columns, y_name: str | None, x_names: Sequence[str], spec: RegressionSpec
 ) -> tuple[int, list[int]]:
     """Choose y and the x columns, among which is any that options give a role."""
-    if len(columns.table.numeric) < 2 and not x_names:
-        raise too_few_columns(columns.table)
+    options = spec.reading
     ys, xs = columns.find([] if y_name is None else [y_name], x_names)
-    (roles,) = columns.find([name for role in _ROLES if (name := getattr(options, role))])
+    if len({*columns.table.numeric, *ys}) < 2 and not (xs or spec.settings.select):
+        raise too_few_columns(columns.table)
+    texts = filter(None, (getattr(options, role) for role in _ROLES))
+    roles = [column for text in texts for column in _named(columns, text)]
     free = [i for i in columns.table.candidates(columns.dates) if i not in (*ys, *xs, *roles)]
     if not ys and len(free) != (1 if xs else 2):
         choices = ", ".join(quoted(columns.names[index]) for index in free[:8])
         raise RefusalError(VALUE, f"Name the outcome with --y; the numeric columns are {choices}.")
     y = ys[0] if ys else free.pop()
+    if spec.settings.select:
+        # It can judge columns of words too.
+        words = (
+            i
+            for i, name in enumerate(columns.table.names)
+            if name and i not in columns.table.numeric
+        )
+        free = sorted({*free, *words} - {y, *roles})
     if not (xs or free or options.time):
         raise RefusalError(VALUE, "No numeric column is left for x; name one with --x.")
     return y, list(dict.fromkeys([*(xs or free), *roles]))

@@ -10,6 +10,7 @@ from sheetfit.cells.options.specs import LiftSpec
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.text import quoted
 from sheetfit.core.time.calendar import date_text
+from sheetfit.hosts.cli.json_values import or_null
 from sheetfit.hosts.cli.progress import Progress
 from sheetfit.hosts.cli.report_files import json_printout, printout, report_path, write_report
 from sheetfit.hosts.files.columns import find_columns
@@ -75,5 +76,5 @@ def _as_json(lift: Lift, finding: str) -> dict[str, object]:
         "placebos": len(lift.counterfactual.placebos.starts),
         "level": lift.spec.level,
         "finding": finding,
-        **{name: value if math.isfinite(value) else None for name, value in figures.items()},
+        **{name: or_null(value) for name, value in figures.items()},
     }

@@ -61,6 +61,8 @@ def _parser() -> argparse.ArgumentParser:
         commands.add_parser("lift", help="measure what a test in some regions, or a pause, did")
     )
 
+    _add_beta_arguments(commands.add_parser("beta", help="work out betas from two price downloads"))
+
     share = commands.add_parser("share", help="copy a workbook, with its LR_ formulas as values")
     share.add_argument("file", type=Path, metavar="FILE", help="an .xlsx or .xlsm workbook")
     share.add_argument("-o", "--output", type=Path, metavar="COPY", help="a name not yet in use")
@@ -152,6 +154,32 @@ def _add_lift_arguments(lift: argparse.ArgumentParser) -> None:
     add_file_arguments(lift, "level=90%%, value=25")
 
 
+def _add_beta_arguments(beta: argparse.ArgumentParser) -> None:
+    add_file_arguments(beta, "frequency=weekly, risk_free=4%%")
+    beta.add_argument(
+        "market_file",
+        type=Path,
+        nargs="?",
+        metavar="MARKET",
+        help="the market's download, unless FILE has it",
+    )
+    beta.add_argument(
+        "--price",
+        metavar="NAME",
+        nargs="+",
+        action="extend",
+        default=[],
+        help="the assets' columns; the adjusted close, or else every one, by default",
+    )
+    for flag, help in (
+        ("--dates", "FILE's dates, if they aren't found"),
+        ("--market", "the market's prices, if they aren't found"),
+        ("--market-dates", "the market's dates, if they aren't found"),
+        ("--market-sheet", "the market's sheet"),
+    ):
+        beta.add_argument(flag, metavar="NAME", help=help)
+
+
 def _run(arguments: argparse.Namespace, progress: Progress) -> str:
     if arguments.command == "fit":
         from sheetfit.hosts.cli.fit_command import run_fit
@@ -165,6 +193,10 @@ def _run(arguments: argparse.Namespace, progress: Progress) -> str:
         from sheetfit.hosts.cli.forecast_command import run_forecast
 
         return run_forecast(arguments, progress)
+    if arguments.command == "beta":
+        from sheetfit.hosts.cli.beta_command import run_beta
+
+        return run_beta(arguments, progress)
     if arguments.command == "lift":
         from sheetfit.hosts.cli.lift_command import run_lift
 

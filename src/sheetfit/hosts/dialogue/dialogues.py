@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from sheetfit.cells.options.regression import RegressionSpec
+from sheetfit.cells.options.regression import BetaSpec, RegressionSpec
 from sheetfit.cells.options.specs import AdSpendSpec, ForecastSpec, LiftSpec, Spec
 from sheetfit.formulas import CATALOG
 from sheetfit.hosts.dialogue import proposal
+from sheetfit.hosts.dialogue.beta import BETA_FUNCTION, BETA_REPORT
 from sheetfit.hosts.dialogue.forecast import FORECAST_FUNCTION, FORECAST_REPORT
 from sheetfit.hosts.dialogue.questions import UNKNOWN, Dialogue, Question, named
 from sheetfit.reports.kinds import REPORTS
@@ -93,7 +94,10 @@ _FIT_PROMPT = (
     "log=y or log=both gives effects in percent.\n"
     "errors=hc3 allows for unequal spread, and errors=newey-west for a time series.\n"
     "weights=Name takes one of the x columns as weights.\n"
-    "categories=Name reads a column of numbers, such as months, as categories."
+    "categories=Name reads a column of numbers, such as months, as categories.\n"
+    "absorb=Store, cluster=Store is for many rows from each store.\n"
+    "interact=Price*Promo, lag=GDP:2 and change=percent remake the terms.\n"
+    "method=robust resists outliers, and select=auto chooses among many columns."
 )
 _FIT_OPTIONS = "degree=1, log=none, errors=classic"
 _MARGIN_PROMPT = (
@@ -120,6 +124,7 @@ _SUBJECTS: dict[type[Spec], Dialogue] = {
         "margin",
     ),
     ForecastSpec: FORECAST_REPORT,
+    BetaSpec: BETA_REPORT,
     LiftSpec: Dialogue(_REGIONS, _START_PROMPT, "", "start"),
 }
 
@@ -128,6 +133,9 @@ _KNOWN_Y_AND_X = named(_MODEL, y="known_y", x="known_x")
 _ONE_X = named(_LINE, y="known_y", x="known_x")
 _AD_SPEND = named([_OUTCOME, _OUTCOME_DATES, _SPEND, _CONTROLS], y="outcome", x="spend")
 _BUDGET_PROMPT = "What is the budget for one period, such as a week? Type an amount, or current."
+_TARGET_PROMPT = (
+    "What value should y reach? With several x, add the one to solve for, as in 5000, term=Ads."
+)
 _PLAN = "Select the plan: a row of spend for each period to come."
 _PERIODS = "Select the dates of the periods to sum it into, with their header."
 _ORDER = "Select the dates, with their header. Press Cancel if the rows are in order."
@@ -142,6 +150,8 @@ _FUNCTIONS = {
     "LR_LIFT": Dialogue(
         named(_REGIONS, y="test", controls="control"), _START_PROMPT, "", "start", LiftSpec.TYPED
     ),
+    "LR_BETA": BETA_FUNCTION,
+    "LR_SOLVE": Dialogue(_KNOWN_Y_AND_X, _TARGET_PROMPT, "", "target"),
     "LR_ROI": Dialogue(_AD_SPEND),
     "LR_CONTRIBUTIONS": Dialogue(_AD_SPEND),
     "LR_BRIDGE": Dialogue(_AD_SPEND),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sheetfit.cells.ad_spend.channels import SAYS_TOTAL
 from sheetfit.cells.grid.ranges import Place, is_blank, is_number
+from sheetfit.cells.table.answers import are_answers
 from sheetfit.cells.text.kinds import is_label
 from sheetfit.core.terms.categories import are_identifiers
 from sheetfit.hosts.dialogue.selection import Layout
@@ -62,8 +63,9 @@ def line_x(scene: Scene) -> Proposal:
 
 
 def model_y(scene: Scene) -> Proposal:
-    """Propose the measure that was pointed at, or else the y of a line."""
-    if not (scene.is_pointed_at and (pointed := _under_cursor(scene, _amounts(scene)))):
+    """Propose the measure, or the yes or no, that was pointed at, or else the y of a line."""
+    answers = [lane for lane in scene.free_lanes if are_answers(scene.layout.body(lane))]
+    if not (scene.is_pointed_at and (pointed := _under_cursor(scene, [*amounts(scene), *answers]))):
         return line_y(scene)
     # The cursor often rests in a table's first column by chance.
     return Proposal(pointed, is_certain=pointed != [0])
@@ -81,13 +83,13 @@ def model_x(scene: Scene) -> Proposal:
 def outcome(scene: Scene) -> Proposal:
     """Propose the lane pointed at, or one named as outcomes are, or the one of largest sum."""
     layout, names = scene.layout, scene.layout.table.names
-    amounts = _amounts(scene)
-    named = [i for i in amounts if _OUTCOME.search(names[i]) and not _SPEND.search(names[i])]
-    pointed = _under_cursor(scene, amounts) if scene.is_pointed_at else []
-    by_size = sorted(amounts, key=lambda i: sum(filter(is_number, layout.lanes[i].cells)))
+    sums = amounts(scene)
+    named = [i for i in sums if _OUTCOME.search(names[i]) and not _SPEND.search(names[i])]
+    pointed = _under_cursor(scene, sums) if scene.is_pointed_at else []
+    by_size = sorted(sums, key=lambda i: sum(filter(is_number, layout.lanes[i].cells)))
     lanes = pointed or named[:1] or by_size[-1:]
     # A name alone is no proof, as "Sales tax" shows.
-    return Proposal(lanes, bool(lanes) and (lanes == amounts or pointed == named == lanes))
+    return Proposal(lanes, bool(lanes) and (lanes == sums or pointed == named == lanes))
 
 
 def dates(scene: Scene) -> Proposal:
@@ -112,7 +114,7 @@ def spend(scene: Scene) -> Proposal:
     names = scene.layout.table.names
     free = [
         lane
-        for lane in scene.free(_amounts(scene))
+        for lane in scene.free(amounts(scene))
         if not (_is_control(scene.layout, lane) or _NOT_SPEND.search(names[lane]))
     ]
     named = [lane for lane in free if _SPEND.search(names[lane])]
@@ -126,10 +128,10 @@ def controls(scene: Scene) -> Proposal:
 
 def test_regions(scene: Scene) -> Proposal:
     """Propose the regions named as tested, or the one pointed at. Only the user knows which."""
-    amounts, names = _amounts(scene), scene.layout.table.names
-    named = [lane for lane in amounts if _TESTED.search(names[lane])]
-    lanes = named or _under_cursor(scene, amounts) or amounts[:1]
-    return Proposal(lanes, is_certain=len(amounts) == 1)
+    regions, names = amounts(scene), scene.layout.table.names
+    named = [lane for lane in regions if _TESTED.search(names[lane])]
+    lanes = named or _under_cursor(scene, regions) or regions[:1]
+    return Proposal(lanes, is_certain=len(regions) == 1)
 
 
 def control_regions(scene: Scene) -> Proposal:
@@ -137,7 +139,7 @@ def control_regions(scene: Scene) -> Proposal:
     layout, names = scene.layout, scene.layout.table.names
     lanes = [
         lane
-        for lane in scene.free(_amounts(scene))
+        for lane in scene.free(amounts(scene))
         if not (_is_control(layout, lane) or _SPEND.search(names[lane]))
         and not SAYS_TOTAL.search(names[lane])
     ]
@@ -170,7 +172,7 @@ def _under_cursor(scene: Scene, lanes: Sequence[int]) -> list[int]:
     return [lane for lane in lanes if lane == scene.layout.lane_at(scene.cursor)]
 
 
-def _amounts(scene: Scene) -> list[int]:
+def amounts(scene: Scene) -> list[int]:
     layout, time = scene.layout, scene.layout.time_lane()
     return [lane for lane in layout.measures() if not layout.is_dates(lane) and lane != time]
 

@@ -10,8 +10,9 @@ from sheetfit.cells.grid.ranges import Place, cell_address
 from sheetfit.core.errors import FitError
 from sheetfit.core.text import counted
 from sheetfit.hosts.dialogue.dialogues import dialogue_for
+from sheetfit.hosts.dialogue.offers import offer_for
 from sheetfit.hosts.excel.picks import ask_again, unpack_picks, unpack_region
-from sheetfit.hosts.excel.ribbon import ASK
+from sheetfit.hosts.excel.ribbon import ASK, OFFER
 from sheetfit.hosts.excel.temporary import new_path
 from sheetfit.hosts.wire import unpack_grid
 from sheetfit.reports.kinds import REPORTS
@@ -33,9 +34,16 @@ def report(
 ) -> list[str]:
     """The path of a file that holds the report, then each link's cell and formula."""
     dialogue, region = dialogue_for(kind), unpack_region(settings)
+    ranges = unpack_picks(picks, region)
+    offer = offer_for(kind, ranges) if typed in (ASK, OFFER) else None
     if typed == ASK:
-        return ["ask", dialogue.typed_prompt, dialogue.usually_typed]
-    ranges, text = unpack_picks(picks, region), region.without_thousands(dialogue.options_in(typed))
+        boxed = ", ".join(filter(None, [dialogue.usually_typed, offer and offer.options]))
+        return ["ask", dialogue.typed_prompt, boxed]
+    if offer and offer.reason:
+        return ["ask", offer.reason, offer.options]
+    if typed == OFFER:
+        typed = offer.options if offer else ""
+    text = region.without_thousands(dialogue.options_in(typed))
     try:
         spec = REPORTS[kind].read_options(text)
     except RefusalError as refusal:

@@ -11,6 +11,7 @@ from sheetfit.cells.grid.ranges import Area, Place, Range, area_address, is_numb
 from sheetfit.cells.options import OPTIONS
 from sheetfit.cells.options.option_text import options_text, read_options
 from sheetfit.cells.options.specs import spec_from, values_in
+from sheetfit.cells.options.values import Option, parse_signed
 from sheetfit.cells.table.rows import Spill
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.errors import FitError
@@ -29,6 +30,7 @@ from sheetfit.reports.render.xlsx.record import reference_to
 _FIRST_OPTION = re.compile(r"[,; ]*(?=\b[A-Za-z_]+\s*=)")
 # Serial numbers from here are dates after 1927. Smaller ones count periods, or are years.
 _FIRST_DATE = 10_000
+_TARGET = Option("a number, such as 5000 or 50%", "", parse_signed)
 _PLAIN_DATE = "d mmm yyyy"
 
 
@@ -86,7 +88,7 @@ def _constants(function: Function, dialogue: Dialogue, typed: str) -> dict[str, 
         return _lifted_from_options(function, dialogue, typed)
     elif number or argument in function.required:
         # A window is a count of rows, as periods are.
-        option = OPTIONS.get(argument, OPTIONS["periods"])
+        option = _TARGET if argument == "target" else OPTIONS.get(argument, OPTIONS["periods"])
         try:
             constants[argument] = option.parse(number)
         except ValueError:

@@ -10,6 +10,8 @@ from sheetfit.reports.kinds import REPORTS
 _NAMESPACE = "http://schemas.microsoft.com/office/2009/07/customui"
 # What a button sends in place of options, to have the user asked for them.
 ASK = "?"
+# This has options proposed from the data. Refresh never sends it, so it repeats the same fit.
+OFFER = "*"
 
 
 def ribbon_xml() -> bytes:

@@ -6,11 +6,11 @@
         <group id="SheetFitReportGroup" label="Report">
           <splitButton id="SheetFitFitLineSplit" size="large" keytip="F">
             <button id="SheetFitFitLineButton" label="Fit line"
-                    imageMso="ChartTypeXYScatterInsertGallery" tag="report|Fit line" onAction="SheetFitButton"
+                    imageMso="ChartTypeXYScatterInsertGallery" tag="report|Fit line|*" onAction="SheetFitButton"
                     screentip="Fit line"
                     supertip="Select two columns, or a cell in a table. Adds a sheet with a chart of the fitted line, ready to send on. The arrow offers curves."/>
             <menu id="SheetFitCurveMenu">
-              <button id="SheetFitStraightButton" label="Straight line" tag="report|Fit line" onAction="SheetFitButton"/>
+              <button id="SheetFitStraightButton" label="Straight line" tag="report|Fit line|*" onAction="SheetFitButton"/>
               <button id="SheetFitQuadraticButton" label="Curve with one bend (quadratic)"
                       tag="report|Fit line|degree=2" onAction="SheetFitButton"/>
               <button id="SheetFitCubicButton" label="Curve with two bends (cubic)"
@@ -27,9 +27,9 @@
           </splitButton>
           <splitButton id="SheetFitRegressionSplit" size="large" keytip="G">
             <button id="SheetFitRegressionButton" label="Regression"
-                    imageMso="ChartTrendline" tag="report|Regression" onAction="SheetFitButton"
+                    imageMso="ChartTrendline" tag="report|Regression|*" onAction="SheetFitButton"
                     screentip="Regression"
-                    supertip="Select the outcome's column in a table. Adds a sheet with the finding, the coefficients, checks of whether it can be trusted, and charts."/>
+                    supertip="Select the outcome's column in a table. Adds a sheet with the finding, a chart of the drivers, and checks of whether it can be trusted."/>
             <menu id="SheetFitRegressionMenu">
               <button id="SheetFitRegressionOptionsButton" label="Choose cells and options..."
                       tag="report|Regression|?|ask" onAction="SheetFitButton"/>
@@ -63,6 +63,16 @@
             <menu id="SheetFitLiftTestMenu">
               <button id="SheetFitLiftTestOptionsButton" label="Choose cells and options..."
                       tag="report|Lift test|?|ask" onAction="SheetFitButton"/>
+            </menu>
+          </splitButton>
+          <splitButton id="SheetFitBetaSplit" size="large" keytip="B">
+            <button id="SheetFitBetaButton" label="Beta"
+                    imageMso="ChartTypeXYScatterInsertGallery" tag="report|Beta|?" onAction="SheetFitButton"
+                    screentip="Beta"
+                    supertip="Select a cell in a download of prices. Adds a sheet with each asset's beta against the market, whose prices may be on another sheet."/>
+            <menu id="SheetFitBetaMenu">
+              <button id="SheetFitBetaOptionsButton" label="Choose cells and options..."
+                      tag="report|Beta|?|ask" onAction="SheetFitButton"/>
             </menu>
           </splitButton>
           <button id="SheetFitRefreshButton" label="Refresh" size="large" keytip="R"

@@ -1,21 +1,16 @@
-"""The Regression report's charts."""
+"""The Regression report's charts of how the fit misses."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from sheetfit.analyses.regression.result import Regression
 from sheetfit.core.arrays import Floats
 from sheetfit.core.distributions import normal_quantiles
-from sheetfit.core.regression.effects import Effect, strongest
-from sheetfit.core.text import percent
 from sheetfit.reports.charts import (
     GUIDE_LINE,
-    PALE_BLUE,
-    Axis,
     Chart,
     Layer,
-    Look,
     Variable,
     fitted_axis,
     rows_to_plot,
@@ -23,14 +18,13 @@ from sheetfit.reports.charts import (
 )
 from sheetfit.reports.document import Charts
 from sheetfit.reports.quantities import GENERAL, Quantity
-from sheetfit.reports.regression.effects import chart_label
 from sheetfit.reports.regression.wording import quantities
 
-MOST_BARS = 12
-_PLAIN = Quantity("")
 
-
-def regression_charts(fit: Regression) -> Charts:
+def regression_charts(fit: Regression) -> Charts | None:
+    """None for a straight line through yeses and noes, whose fitted values are no chances."""
+    if fit.sample.is_yes_or_no:
+        return _calibration(fit) if fit.model.estimator.is_logistic else None
     y, residuals, design = quantities(fit)[0], fit.residuals, fit.model.design
     predicted, misses, miss_name = design.unscaled_y(residuals.fitted), residuals.raw, "Residual"
     if fit.sample.weights is not None:
@@ -38,10 +32,11 @@ def regression_charts(fit: Regression) -> Charts:
         miss_name = "Weighted residual"
     if design.logs_y:
         miss_name += " of the log"
+    name = y.name.removeprefix("the ") if fit.model.settings.change else y.name
     shown = rows_to_plot(predicted, fit.sample.y, misses)
     miss_format = GENERAL if design.logs_y or y.is_date else y.number_format
-    fitted = Variable(f"Fitted {y.name}", predicted[shown], y.number_format)
-    actual = Variable(f"Actual {y.name}", fit.sample.y[shown], y.number_format)
+    fitted = Variable(f"Fitted {name}", predicted[shown], y.number_format)
+    actual = Variable(f"Actual {name}", fit.sample.y[shown], y.number_format)
     residual = Variable(miss_name, misses[shown], miss_format)
     ends = np.array([predicted.min(), predicted.max()])
 
@@ -56,17 +51,22 @@ def regression_charts(fit: Regression) -> Charts:
         _scatter("Residuals: look for a curve or a funnel", fitted, residual, ends, 0 * ends),
         _scatter("Normal quantiles: look for points off the line", normal, ordered, *normal_line),
     ]
-    notes = sample_note(len(shown), len(misses))
-    if bars := [effect for effect in fit.effects if np.isfinite(_bounds(fit, effect)).all()]:
-        charts.insert(1, _bars(fit, strongest(bars, MOST_BARS)[::-1]))
-        note = (
-            "Each bar is what the coefficients give for the change in its label. Numbers run from "
-            "a usual low to a usual high, so that different units compare."
-        )
-        notes.insert(
-            0, f"{note} The {MOST_BARS} strongest are shown." if bars[MOST_BARS:] else note
-        )
-    return Charts(charts, notes=notes)
+    return Charts(charts, across=2, notes=sample_note(len(shown), len(misses)))
+
+
+def _calibration(fit: Regression) -> Charts:
+    """The share of yeses among the rows of each tenth of the fitted chances."""
+    chances, sample = fit.residuals.fitted, fit.sample
+    edges = np.unique(np.quantile(chances, np.linspace(0, 1, 11)[1:-1], method="lower"))
+    tenths = np.unique(edges.searchsorted(chances), return_inverse=True)[1]
+    sizes, expected, seen = (np.bincount(tenths, sample.shares * v) for v in (1, chances, sample.y))
+    fitted = Variable("Fitted chance", expected / sizes, "0%")
+    actual, ends = Variable("Share that are a yes", seen / sizes, "0%"), np.array([0.0, 1.0])
+    chart = _scatter(
+        "Rows in ten groups: points should lie near the line", fitted, actual, ends, ends
+    )
+    x, y = (axis._replace(bounds=(0.0, 1.0), step=0.2) for axis in (chart.x, chart.y))
+    return Charts([replace(chart, x=x, y=y)], size="tall")
 
 
 def _scatter(title: str, x: Variable, y: Variable, guide_x: Floats, guide_y: Floats) -> Chart:
@@ -80,22 +80,3 @@ def _scatter(title: str, x: Variable, y: Variable, guide_x: Floats, guide_y: Flo
     across = fitted_axis(x, Quantity("", x.number_format), np.asarray(x.values), ticks=5)
     up = fitted_axis(y, Quantity("", y.number_format), np.asarray(y.values), guide_y)
     return Chart(title, f"Scatter chart. {title}", layers, across, up, has_legend=False)
-
-
-def _bounds(fit: Regression, effect: Effect) -> Floats:
-    values: Floats = effect.size + effect.margin * np.array([0.0, -1.0, 1.0])
-    return np.expm1(values) if fit.model.design.logs_y else values
-
-
-def _bars(fit: Regression, effects: Sequence[Effect]) -> Chart:
-    y = quantities(fit)[0]
-    unit = Quantity("", "0%") if fit.model.design.logs_y else _PLAIN if y.is_date else y
-    sizes, lows, highs = np.array([_bounds(fit, effect) for effect in effects]).T
-    labels = Variable("Change in x", [chart_label(fit, effect) for effect in effects], "@")
-    bars = Variable(f"Change in {y.name}", sizes, unit.number_format)
-    minus = Variable("Down to lower", sizes - lows, unit.number_format)
-    plus = Variable("Up to upper", highs - sizes, unit.number_format)
-    title = f"Coefficients, with {percent(fit.spec.level)} intervals"
-    layer = Layer("bar", labels, bars, Look(PALE_BLUE), intervals=(minus, plus))
-    axis = fitted_axis(bars, unit, lows, highs, 0 * sizes, ticks=4)
-    return Chart(title, f"Bar chart. {title}", [layer], Axis("names"), axis, has_legend=False)

@@ -16,6 +16,7 @@ from sheetfit.core.time.calendar import PERIODS
 from sheetfit.reports.quantities import Quantity, short_names
 from sheetfit.reports.regression.wording import quantities
 
+_THE_REST = "the rest"
 _PERIODS = {unit: PERIODS[unit] for unit in ("year", "quarter", "month", "week")}
 
 
@@ -32,29 +33,26 @@ class Change(NamedTuple):
         return f"{self.lead.capitalize() if starts_sentence else self.lead} {self.step}".strip()
 
 
-def chart_label(fit: Regression, effect: Effect) -> str:
-    x, (before, after) = quantities(fit)[1][effect.factor.column], _ends(fit, effect)
-    is_measure = fit.sample.is_measure(effect.factor.column)
-    return f"{x.name}: {before} to {after}" if is_measure else f"{x.name}: {after} vs {before}"
-
-
 def change_of(fit: Regression, effect: Effect) -> Change:
-    factor, (before, after) = effect.factor, _ends(fit, effect)
+    factor, (before, after) = effect.factor, ends(fit, effect)
     name, size, margin = quantities(fit)[1][factor.column].name, effect.size, effect.margin
     if isinstance(factor, Categorical):
-        return Change("", f'{name} being "{after}" rather than "{before}"', size, margin)
+        other = before if before == _THE_REST else f'"{before}"'
+        return Change("", f'{name} being "{after}" rather than {other}', size, margin)
     if not fit.sample.is_measure(factor.column):
         return Change("", f"{name} being {after} rather than {before}", size, margin)
-    if effect.has_one_slope and factor.transform in (IDENTITY, LOG):
+    if isinstance(factor, Numeric) and effect.has_one_slope and factor.transform in (IDENTITY, LOG):
         return _for_a_step(fit, effect, factor)
     return Change("a rise", f"in {name} from {before} to {after}", size, margin)
 
 
-def _ends(fit: Regression, effect: Effect) -> Sequence[str]:
+def ends(fit: Regression, effect: Effect) -> Sequence[str]:
     """The words for the column's value before and after."""
     factor, data = effect.factor, fit.data
     if isinstance(factor, Categorical):
         names = short_names([factor.categories[code] for code in factor.seen])
+        if factor.pools_others and len(np.unique(fit.sample.x[:, factor.column])) > len(names):
+            names[0] = _THE_REST
         return [names[factor.seen.index(int(code))] for code in (effect.before, effect.after)]
     if fit.sample.is_measure(factor.column):
         return list(
@@ -66,8 +64,11 @@ def _ends(fit: Regression, effect: Effect) -> Sequence[str]:
 
 def _for_a_step(fit: Regression, effect: Effect, factor: Numeric) -> Change:
     model, values, (y, xs) = fit.model, fit.sample.x[:, factor.column], quantities(fit)
-    x, term = xs[factor.column], model.design.spans[factor.column].start
-    slope, margin = float(model.slopes[term]), float(fit.margins[term + model.has_intercept])
+    x, run = (
+        xs[factor.column],
+        float(np.ptp(factor.transform.apply(np.array([effect.before, effect.after])))),
+    )
+    slope, margin = effect.size / run, effect.margin / run
     if factor.transform is LOG:
         percent = 1 if model.design.logs_y else 10
         words, step = f"increase of {percent}% in {x.name}", math.log1p(percent / 100)

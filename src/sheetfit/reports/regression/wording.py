@@ -4,16 +4,19 @@ import math
 
 import numpy as np
 
-from sheetfit.analyses.regression.advice import redundancy_note
+from sheetfit.analyses.regression.advice import errors_option, redundancy_note
 from sheetfit.analyses.regression.equation import equation
 from sheetfit.analyses.regression.predictions import Estimate
 from sheetfit.analyses.regression.result import Regression
 from sheetfit.analyses.row_counts import row_list
 from sheetfit.cells.options.option_text import options_text
+from sheetfit.cells.regression.history import changed_columns
 from sheetfit.core.text import listed, quoted
 from sheetfit.reports.quantities import Quantity, short, short_names
 
 _LONGEST_EQUATION = 600
+# Serial numbers from here are dates. Smaller ones count periods, or are years.
+FIRST_DATE = 10_000
 NOT_A_CAUSE = "A fit shows what goes together in this data; it doesn't prove a cause."
 
 
@@ -24,14 +27,29 @@ def quantities(fit: Regression) -> tuple[Quantity, list[Quantity]]:
         Quantity(name, strip.number_format, data.date1904)
         for name, strip in zip(names, data.rows.strips, strict=True)
     ]
-    return Quantity(short(data.y_name), data.y_strip.number_format, data.date1904), xs
+    y = Quantity(short(data.y_name), data.y_strip.number_format, data.date1904)
+    if kind := fit.model.settings.change:
+        for column in changed_columns(fit.sample):
+            xs[column] = _change_in(xs[column], kind)
+        return _change_in(y, kind), xs
+    return Quantity(f"the chance of {y.name}", "0%") if fit.sample.is_yes_or_no else y, xs
+
+
+def _change_in(level: Quantity, kind: str) -> Quantity:
+    code = "0.0%" if kind == "percent" else level.number_format
+    return Quantity(f"the change in {level.name}", code)
+
+
+def opening(name: str) -> str:
+    """A name at the start of a sentence. Only our own words take a capital."""
+    return f"T{name[1:]}" if name.startswith(("the chance of ", "the change in ")) else name
 
 
 def title(fit: Regression) -> str:
     y, xs = quantities(fit)
-    subject = listed([x.name for x in xs])
-    outcome = y.name.capitalize() if y.name.islower() and len(y.name) > 1 else y.name
-    return f"{outcome} against {subject if len(xs) <= 4 else f'{len(xs)} columns'}"
+    names = [xs[column].name for column in fit.columns]
+    outcome = y.name.capitalize() if y.name.islower() and len(y.name) > 1 else opening(y.name)
+    return f"{outcome} against {listed(names) if len(names) <= 4 else f'{len(names)} columns'}"
 
 
 def roles(fit: Regression) -> str:
@@ -48,7 +66,7 @@ def caveats(fit: Regression) -> list[str]:
     data, model = fit.data, fit.model
     gaps = data.left_out
     totals = list(data.totals)
-    gaps[totals] = False
+    gaps[[*totals, *data.too_early]] = False
     causes = "a blank" if data.weights is None else "a blank, a zero weight"
     notes = [
         f"Left out {reason}: {row_list(data, rows)}."
@@ -58,14 +76,21 @@ def caveats(fit: Regression) -> list[str]:
                 np.flatnonzero(gaps).tolist(),
             ),
             (f"as {data.summary_kind(totals)}", totals),
+            ("for want of an earlier period", list(data.too_early)),
         )
         if rows
     ]
     notes += [redundancy_note(model.design.labels[term]) for term in model.terms_set_aside]
     if model.lacks_robust_errors:
         notes.append(
-            f"With errors={model.settings.errors}, a term that one row alone decides, such as a "
+            f"With {errors_option(fit)}, a term that one row alone decides, such as a "
             "category seen once, has no standard error and shows n/a."
+        )
+    if model.settings.select:
+        notes.append(
+            f"{len(fit.columns)} of the {len(data.predictors)} columns were chosen automatically, "
+            "so their intervals and p-values flatter them. A gap in a column counts as its median, "
+            "or as a category of its own."
         )
     return notes
 
@@ -75,7 +100,7 @@ def model_note(fit: Regression) -> str:
     parts = []
     if (
         len(fit.model.design.labels) > 1
-        and len(text := equation(fit, 1e-4, "×")) <= _LONGEST_EQUATION
+        and len(text := equation(fit, 1e-4, "×", is_compact=True)) <= _LONGEST_EQUATION
     ):
         parts.append(f"{text}.")
     if options := options_text(fit.spec):
@@ -90,7 +115,17 @@ def case_text(fit: Regression, estimate: Estimate) -> str:
     )
 
 
+def as_shown(fit: Regression, estimate: Estimate) -> Estimate:
+    """A straight line's figure for a yes or a no is shown only where it could be a chance."""
+    if not fit.sample.is_yes_or_no or fit.model.estimator.is_logistic:
+        return estimate
+    chance = estimate.prediction if 0 <= estimate.prediction <= 1 else math.nan
+    return estimate._replace(prediction=chance, lower=math.nan, upper=math.nan)
+
+
 def caveat(estimate: Estimate) -> str:
+    if math.isnan(estimate.prediction):
+        return "; a straight line gives no chance between 0 and 1 here"
     return "; outside the data, so the fit may not hold" if estimate.is_outside_data else ""
 
 

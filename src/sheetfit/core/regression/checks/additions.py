@@ -49,9 +49,10 @@ def add_columns(residuals: Residuals, columns: Iterable[Floats]) -> Addition | N
 def _new_axes(residuals: Residuals, columns: Iterable[Floats]) -> Iterator[Floats | None]:
     """The part of each column that the model and the earlier ones lack, at length 1."""
     axes: list[Floats] = []
-    for column in map(residuals.weighted, columns):
+    for values in columns:
         check_deadline()
-        new = column - residuals.axes @ (column @ residuals.axes)
+        column, new = map(residuals.weighted, (values, residuals.within_groups(values[None])[0]))
+        new = new - residuals.axes @ (new @ residuals.axes)
         for axis in axes:
             new -= axis * (axis @ new)
         if new @ new > 1e-14 * (column @ column):

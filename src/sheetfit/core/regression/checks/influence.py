@@ -4,6 +4,7 @@ import numpy as np
 
 from sheetfit.core.distributions import two_sided_p
 from sheetfit.core.regression.checks.finding import SIGNIFICANT, Finding
+from sheetfit.core.regression.clusters import singletons
 from sheetfit.core.regression.model import LinearModel
 from sheetfit.core.regression.residuals import Residuals
 from sheetfit.core.terms.sample import Sample
@@ -14,6 +15,8 @@ HIGH_COOKS_DISTANCE = 1.0
 # The fit all but passes through such a row, so no residual could show that it is wrong.
 DECISIVE_LEVERAGE = 0.98
 DECISIVE_ODDS = 1000.0
+# With fewer of the rarer outcome, the slopes of a logistic fit run too large.
+_EVENTS_PER_TERM = 10
 
 
 def check_influence(model: LinearModel, residuals: Residuals) -> Finding:
@@ -31,7 +34,8 @@ def check_influence(model: LinearModel, residuals: Residuals) -> Finding:
     if is_suspect[row] and p < 2 * SIGNIFICANT:
         return Finding("Problem", "outlier", float(distances[row]), p, row=row)
 
-    lone = np.flatnonzero(leverage == 1).tolist()
+    # A row that is alone in an absorbed group has no say in any slope.
+    lone = np.flatnonzero((leverage == 1) & ~singletons(residuals.sample)).tolist()
     singles = _only_rows_of_their_kind(residuals.sample) if lone else set()
     if others := [row for row in lone if row not in singles]:
         return Finding("Problem", "decides", row=others[0])
@@ -46,6 +50,18 @@ def check_influence(model: LinearModel, residuals: Residuals) -> Finding:
     if lone:
         return Finding("Cannot tell", "seen once", float(distances[row]), p, row=lone[0])
     return Finding("OK", "no single row", float(distances[row]), p)
+
+
+def check_pull(model: LinearModel, residuals: Residuals) -> Finding:
+    """For a logistic fit, where a surprising outcome is rare but no error."""
+    distances = np.nan_to_num(residuals.cooks_distance)
+    row, sample = int(distances.argmax()), residuals.sample
+    if distances[row] > HIGH_COOKS_DISTANCE:
+        return Finding("Cannot tell", "pulls", float(distances[row]), row=row)
+    rarer = min(sample.shares @ sample.y, 1 - sample.shares @ sample.y)
+    if rarer * model.observations * model.mean_weight < _EVENTS_PER_TERM * model.model_freedom:
+        return Finding("Cannot tell", "few events", float(distances[row]))
+    return Finding("OK", "no single row", float(distances[row]))
 
 
 def _only_rows_of_their_kind(sample: Sample) -> set[int]:

@@ -42,7 +42,7 @@ def check_shared_drift(model: LinearModel, residuals: Residuals) -> Finding:
     # For unrelated random walks, rows × Durbin-Watson nearly always stays under this bound.
     if gap_drifts and statistic * len(residuals.y) < 50 + 15 * len(drifting):
         return Finding("Problem", "wanders", y_drift, columns=(column,))
-    if _time_takes_over(model, residuals, column, parts[column]):
+    if time_takes_over(model, residuals, column, np.linspace(-1, 1, len(residuals.y))):
         return Finding("Problem", "time", y_drift, columns=(column,))
     if gap_drifts:
         return Finding("Cannot tell", "wanders", y_drift, columns=(column,))
@@ -98,15 +98,15 @@ def is_clock(values: Floats) -> bool:
     return is_sorted(values) and 3 * alike >= 2 * len(steps)
 
 
-def _time_takes_over(model: LinearModel, residuals: Residuals, column: int, part: Floats) -> bool:
-    """Whether adding the row number matters, and takes away over half of the column's part."""
-    time = np.linspace(-1, 1, len(part))
+def time_takes_over(model: LinearModel, residuals: Residuals, column: int, time: Floats) -> bool:
+    """Whether adding a trend matters, and takes away over half of the column's part."""
     addition = add_columns(residuals, [time])
     if addition is None or addition.p >= SIGNIFICANT:
         return False
+    part, (time,) = residuals.part_of_fit(column), residuals.within_groups(time[None])
     known = residuals.weighted(time) @ residuals.axes
     new = residuals.weighted(time) - residuals.axes @ known
-    time_slope = new @ residuals.weighted(residuals.raw) / (new @ new)
+    time_slope = new @ residuals.standardised * model.residual_sd / (new @ new)
     span = model.design.spans[column]
     lost_slopes = time_slope * known @ model.solution.whitener[:, 1:]
     taken = residuals.offsets[:, span] @ lost_slopes[span]

@@ -9,15 +9,18 @@ from sheetfit.core.arrays import Floats, unit_columns
 from sheetfit.core.regression.checks.finding import Finding
 from sheetfit.core.regression.model import LinearModel
 from sheetfit.core.regression.residuals import Residuals
+from sheetfit.core.terms.design import Design
+from sheetfit.core.terms.factors import Categorical
 
 HIGH_INFLATION = 10
+_MANY_CATEGORIES = 5
 
 
 def check_overlap(model: LinearModel, residuals: Residuals) -> Finding:
     design = model.design
     if model.terms_set_aside:
         return _redundancy(model, residuals)
-    if len(design.terms) == 1:
+    if sum(bool(factor.labels) for factor in design.factors) == 1:
         return Finding("OK", "one column", 1.0)
 
     # Always about the mean, or any two positive columns would seem alike.
@@ -25,7 +28,8 @@ def check_overlap(model: LinearModel, residuals: Residuals) -> Finding:
     columns = residuals.offsets - residuals.offsets[0]
     columns = unit_columns((columns - shares @ columns) * np.sqrt(shares)[:, None])
     correlations = columns.T @ columns
-    bases = [_whitening(correlations, span) for span in design.spans]
+    # A product moves with its own factors by design, so only main effects are judged.
+    bases = [_whitening(correlations, span) for span in design.spans[: len(design.factors)]]
     whitened = np.hstack(bases).T @ correlations @ np.hstack(bases)
     if model.has_intercept:
         inverse = np.linalg.inv(whitened + 1e-14 * np.eye(len(whitened)))
@@ -44,16 +48,30 @@ def check_overlap(model: LinearModel, residuals: Residuals) -> Finding:
     if inflation[worst] <= HIGH_INFLATION:
         return Finding("OK", "distinct", max(float(inflation[worst]), 1.0))
     ties = abs(inverse[owners == worst]).max(axis=0) * (owners != worst)
-    terms = (worst, int(owners[ties.argmax()]))
-    pair = sorted(design.terms[term].factors[0].column for term in terms)
-    return Finding("Problem", "overlap", float(inflation[worst]), columns=tuple(pair))
+    pair, statistic = sorted([worst, int(owners[ties.argmax()])]), float(inflation[worst])
+    # Without the effects of years or stores, the other column would take the credit for them.
+    pair.sort(key=lambda column: _holds_groups(design, column))
+    if _holds_groups(design, pair[1]) and not _holds_groups(design, pair[0]):
+        return Finding("OK", "within groups", statistic, columns=tuple(pair))
+    first, second = (residuals.sample.predictors[column] for column in pair)
+    case = "lags overlap" if (first.source or first) == second.source else "overlap"
+    return Finding("Problem", case, statistic, columns=tuple(pair))
+
+
+def _holds_groups(design: Design, column: int) -> bool:
+    factor = design.factors[column]
+    return isinstance(factor, Categorical) and len(factor.seen) >= _MANY_CATEGORIES
 
 
 def _redundancy(model: LinearModel, residuals: Residuals) -> Finding:
     design = model.design
     column = design.column_of(model.terms_set_aside[0])
     if not model.is_fitted(column):
-        return Finding("Problem", "redundant", columns=(column,))
+        return Finding(
+            "Problem", "absorbed" if model.fixed_effects else "redundant", columns=(column,)
+        )
+    if model.terms_set_aside[0] >= design.spans[len(design.factors) - 1].stop:
+        return Finding("Problem", "no rows", columns=(column,))
     parts = abs(model.solution.ties[0, 1:]) * np.ptp(residuals.offsets, axis=0)
     own = parts[design.spans[column]].max()
     parts[design.spans[column]] = 0.0

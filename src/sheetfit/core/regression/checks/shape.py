@@ -60,7 +60,7 @@ def _candidates(
     model: LinearModel, residuals: Residuals
 ) -> Iterator[tuple[str, tuple[int, ...], list[Floats]]]:
     sample, design = residuals.sample, model.design
-    if not model.has_intercept:
+    if not model.settings.intercept:
         yield "misses zero", (), [np.ones(len(sample.y))]
     for factor in design.numeric:
         if sample.is_measure(column := factor.column):
@@ -68,7 +68,7 @@ def _candidates(
             power = centred = unit_range(values)
             for _ in range(factor.degree - 1):
                 power = power * centred
-            lead = centred if model.has_intercept else values / abs(values).max()
+            lead = centred if model.settings.intercept else values / abs(values).max()
             yield "curve", (column,), [lead * power, lead * power * centred]
-    if len(design.terms) > 1:
-        yield "interaction", (), [unit_range(residuals.fitted) ** 2]
+    if sum(bool(term.labels) for term in design.terms) > 1:
+        yield "interaction", (), [unit_range(residuals.offsets @ model.solution.slopes) ** 2]

@@ -67,6 +67,6 @@ def check_equal_spread(model: LinearModel, residuals: Residuals) -> Finding:
         abs(squares @ v) / np.linalg.norm(v) for v in map(unit_range, residuals.offsets.T)
     ]
     column = (model.design.column_of(int(np.nanargmax(correlations))),)
-    if model.settings.errors != "classic":
+    if model.sandwich is not None:
         return Finding("OK", "unequal but robust", statistic, p, column)
     return Finding("Problem", "unequal", statistic, p, column)

@@ -7,12 +7,14 @@ import numpy as np
 
 from sheetfit.core.arrays import Floats, Indexes, unit_columns
 from sheetfit.core.distributions import f_tail
+from sheetfit.core.regression.checks.additions import add_columns, unit_range
 from sheetfit.core.regression.checks.finding import Finding
 from sheetfit.core.regression.checks.order import (
     DRIFTS_BELOW,
     check_shared_drift,
     durbin_watson,
     is_clock,
+    time_takes_over,
 )
 from sheetfit.core.regression.model import LinearModel
 from sheetfit.core.regression.residuals import Residuals
@@ -21,6 +23,7 @@ from sheetfit.core.time.calendar import YEAR, as_dates, weekdays
 _CLEAR = 0.05
 # These are lenient, as a short series hides its drift, and a real link survives the test anyway.
 _MAY_TREND, _MAY_WANDER_BELOW = 0.1, 1.6
+_VERY_CLEAR, _STAYS_ABOVE = 0.005, 1.3
 _FEWEST_SPARE_ROWS = 4
 _WAVES = 4
 
@@ -31,6 +34,7 @@ class _Fit(NamedTuple):
     slopes: Floats
     covariance: Floats
     freedom: int
+    durbin_watson: float
 
     def p(self, terms: slice | Indexes) -> float:
         """That of the F test that those slopes are all zero."""
@@ -54,9 +58,9 @@ def check_shared_trend(model: LinearModel, residuals: Residuals) -> Finding:
             residuals, sample=residuals.sample.take(np.flatnonzero(~np.isnan(times)))
         )
     sample, times = residuals.sample, residuals.sample.time
-    if times is None or not np.diff(times).all():
+    if times is None or not sample.has_one_row_for_each_time:
         return check_shared_drift(model, residuals)
-    y, terms, spans = residuals.y, residuals.offsets, model.design.spans
+    y, terms, spans = residuals.centred_y, residuals.offsets, model.design.spans
     seasons, drift = _season_columns(times), durbin_watson(y - y.mean())
     y_pattern, levels = _pattern(y, times, seasons), _least_squares(y, terms)
     failed, tested = [], []
@@ -80,9 +84,24 @@ def check_shared_trend(model: LinearModel, residuals: Residuals) -> Finding:
     return Finding("OK", "no shared trend", drift)
 
 
+def check_panel_trend(model: LinearModel, residuals: Residuals) -> Finding:
+    """With a series for each group, a trend that they all share must not explain the link."""
+    sample = residuals.sample
+    if sample.time is None:
+        return Finding("Cannot tell", "no time")
+    time = unit_range(np.nan_to_num(sample.time, nan=np.nanmean(sample.time)))
+    if add_columns(residuals, [time]) is None:
+        return Finding("OK", "allows for time")
+    for factor in model.design.numeric:
+        p = model.p_values[model.design.spans[factor.column].start + model.has_intercept]
+        if p < _CLEAR and time_takes_over(model, residuals, factor.column, time):
+            return Finding("Problem", "panel time", columns=(factor.column,))
+    return Finding("OK", "beside a trend")
+
+
 def slope_of_changes(residuals: Residuals, term: int) -> tuple[float, float, int]:
     """A term's slope in the fit of changes from row to row, its standard error and freedom."""
-    fit = _least_squares(np.diff(residuals.y), np.diff(residuals.offsets, axis=0))
+    fit = _least_squares(np.diff(residuals.centred_y), np.diff(residuals.offsets, axis=0))
     return float(fit.slopes[term]), float(np.sqrt(fit.covariance[term, term])), fit.freedom
 
 
@@ -107,14 +126,19 @@ def _survives(
     levels: _Fit,
     is_measure: bool,
 ) -> bool:
-    """A flag may change only once, so it is judged beside the trend alone."""
+    """A flag may change only once, so it is judged beside the trend alone.
+
+    Noise in x drowns a link in the changes. So one that is very clear beside the trend, and leaves
+    residuals that don't wander, survives too, as in Engle and Granger's test.
+    """
     columns = np.column_stack([terms, seasons])
     beside_trend = _least_squares(y, np.column_stack([columns, times - times[0]]))
     in_changes = _least_squares(np.diff(y), np.diff(columns, axis=0))
     centred = terms[:, span] - terms[:, span].mean(axis=0)
+    is_tied = beside_trend.p(span) < _VERY_CLEAR and beside_trend.durbin_watson > _STAYS_ABOVE
     return all(
         fit.p(span) < _CLEAR and (centred @ fit.slopes[span]) @ (centred @ levels.slopes[span]) > 0
-        for fit in ((beside_trend, in_changes) if is_measure else (beside_trend,))
+        for fit in ((beside_trend, in_changes) if is_measure and not is_tied else (beside_trend,))
     )
 
 
@@ -150,4 +174,5 @@ def _least_squares(y: Floats, x: Floats) -> _Fit:
     slopes, freedom = inverse @ (x.T @ y), len(y) - 1 - round(np.trace(inverse @ gram))
     misses = y - x @ slopes
     variance = max(misses @ misses, 1e-28 * (y @ y)) / max(freedom, 1)
-    return _Fit(slopes * scales, variance * inverse * np.outer(scales, scales), freedom)
+    covariance = variance * inverse * np.outer(scales, scales)
+    return _Fit(slopes * scales, covariance, freedom, durbin_watson(misses))

@@ -1,23 +1,15 @@
-"""The table of estimators, by their values of the option method.
+"""The table of estimators, by their values of the option method."""
 
-Each starts from the least squares fit, which has settled the terms that are redundant.
-"""
-
-from typing import Protocol
-
-from sheetfit.core.least_squares.solution import Solution
+from sheetfit.core.regression.estimators.base import Estimator
 from sheetfit.core.regression.estimators.descent import GradientDescent
-from sheetfit.core.regression.residuals import Residuals
-from sheetfit.core.regression.settings import Settings
+from sheetfit.core.regression.estimators.logistic import Logistic
+from sheetfit.core.regression.estimators.ridge import Ridge
+from sheetfit.core.regression.estimators.robust import Robust
 
-
-class Estimator(Protocol):
-    def estimate(self, least_squares: Residuals, settings: Settings) -> Solution: ...
-
-
-class LeastSquares:
-    def estimate(self, least_squares: Residuals, settings: Settings) -> Solution:
-        return least_squares.solution
-
-
-ESTIMATORS: dict[str, Estimator] = {"ols": LeastSquares(), "gd": GradientDescent()}
+ESTIMATORS: dict[str, Estimator] = {
+    "ols": Estimator(),
+    "gd": GradientDescent(),
+    "robust": Robust(),
+    "logistic": Logistic(),
+    "ridge": Ridge(),
+}

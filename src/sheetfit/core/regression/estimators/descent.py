@@ -10,8 +10,11 @@ from sheetfit.core.arrays import Floats, lengths
 from sheetfit.core.deadline import check_deadline
 from sheetfit.core.errors import FitError
 from sheetfit.core.least_squares.solution import Solution
+from sheetfit.core.regression.estimators.base import Estimate, Estimator, least_squares
 from sheetfit.core.regression.residuals import Residuals
 from sheetfit.core.regression.settings import MAX_STEPS, Settings
+from sheetfit.core.terms.design import Design
+from sheetfit.core.terms.sample import Sample
 
 AGREEMENT = 1e-8
 EVERY_STEP_UNTIL = 1024
@@ -43,22 +46,25 @@ class Descent:
             )
 
 
-class GradientDescent:
-    def estimate(self, least_squares: Residuals, settings: Settings) -> Solution:
-        descent = descend(least_squares, settings.rate, settings.steps)
+class GradientDescent(Estimator):
+    refuses = ("absorb",)
+
+    def estimate(self, sample: Sample, design: Design, settings: Settings) -> Estimate:
+        exact = least_squares(sample, design, settings.intercept)
+        descent = descend(exact, settings.rate, settings.steps)
         descent.require_converged(settings.steps)
-        return descent.arrival
+        return Estimate(Residuals(sample, design, descent.arrival))
 
 
-def descend(least_squares: Residuals, rate: float | None, steps: int | None) -> Descent:
+def descend(exact: Residuals, rate: float | None, steps: int | None) -> Descent:
     """Start from the flat line at the mean, or at zero where there is no intercept.
 
     The least squares fit says which columns are redundant, and whether the descent has arrived.
     """
-    solution, shares = least_squares.solution, least_squares.sample.shares
-    has_constant = solution.fitted[0] == 0
+    solution, shares = exact.solution, exact.sample.shares
+    has_constant = exact.has_constant
     active = np.array(solution.fitted[has_constant:])
-    columns = np.column_stack([least_squares.offsets[:, active - 1], least_squares.y])
+    columns = np.column_stack([exact.offsets[:, active - 1], exact.y])
     means = columns[0] + shares @ (columns - columns[0]) if has_constant else 0 * columns[0]
     columns = (columns - means) * np.sqrt(shares)[:, None]
     spreads = lengths(columns)

@@ -19,15 +19,10 @@ class Transform:
     outside = ""
     # The size whose rounding its results inherit, even where they are near zero.
     rounding_size = 0.0
-    looks_back = False
 
     def apply(self, values: Floats) -> Floats:
         """Transform each value by itself, with NaN for one outside the domain."""
         return values
-
-    def in_time(self, column: Floats) -> Floats:
-        """If it `looks_back`, as a lag does, it first gets the whole column with its gaps."""
-        return column
 
 
 IDENTITY = Transform()

@@ -16,7 +16,7 @@ from sheetfit.reports.render.xlsx.page import (
 )
 
 CHART_END, LABEL, VALUE = 5, 7, RIGHT
-BODY_ROWS = 20
+BODY_ROWS = 22
 COLUMN_PIXELS = (16, 220, 115, 115, 115, 115, 20, 210, 130, 16, 40)
 CHART_SIZE = {"width": sum(COLUMN_PIXELS[LEFT : CHART_END + 1]), "height": BODY_ROWS * ROW_PIXELS}
 

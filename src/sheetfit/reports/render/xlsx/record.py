@@ -18,7 +18,7 @@ from sheetfit.reports.render.xlsx.checksums import checks_for, filled_part
 from sheetfit.reports.render.xlsx.page import BODY_ROW, HEADING, LEFT, STATUS_ROW, Page
 
 MARKER = "SheetFit record 1"
-ROLES = ("y", "x", "dates", "controls", "limits", "tests")
+ROLES = ("y", "x", "dates", "controls", "limits", "tests", "market_dates")
 UNCHANGED = "Up to date: the source cells are as they were when this report was made."
 CHANGED = (
     "Out of date: the source cells have changed or gone since this report was made. "
