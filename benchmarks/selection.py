@@ -13,7 +13,7 @@ from benchmarks.timing import print_row
 from sheetfit.core.arrays import Floats
 
 # The rules were set on seeds below this.
-FIRST_SEED, SPLITS = 1000, 30
+FIRST_SEED, SPLITS = 5000, 30
 MODELS = ("select=auto", "LassoCV", "RidgeCV")
 
 

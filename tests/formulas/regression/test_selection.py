@@ -46,6 +46,16 @@ def test_it_keeps_what_predicts_fills_gaps_and_never_takes_an_identifier():
     assert_allclose(np.ravel(found), theirs.predict(filled[:2].assign(Region=["East", "West"])))
 
 
+def test_a_long_tail_is_capped_unless_y_follows_it():
+    size = np.exp(RANDOM.normal(size=300))
+    noise = RANDOM.normal(0, 0.3, 300)
+    linear, levelling = (
+        pd.DataFrame({"y": y + noise, "Size": size}) for y in (size, size.clip(max=5))
+    )
+    assert coefs(linear, "y", "select=auto").index[1] == "Size"
+    assert coefs(levelling, "y", "select=auto").index[1].startswith("min(Size, ")
+
+
 def test_figures_that_the_choice_would_flatter_are_withheld():
     found = dict(call("LR_STATS", DATA, "Sales", "select=auto"))
     assert {found[name] for name in ("F", "p of F", "Leave-one-out RMSE")} == {CellError(NA)}

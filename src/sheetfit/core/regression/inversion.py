@@ -14,7 +14,6 @@ from sheetfit.core.arrays import Floats
 from sheetfit.core.regression.model import IntervalKind, LinearModel
 from sheetfit.core.regression.residuals import levels_at
 from sheetfit.core.terms.factors import Numeric
-from sheetfit.core.terms.transforms.log import LOG
 
 
 class Crossing(NamedTuple):
@@ -42,8 +41,8 @@ def crossings(
     ends = factor.transform.apply(span)
     nodes = ends.mean() + chebpts1(2 * factor.degree + 1) * np.ptp(ends) / 2
     rows, offsets = rows.copy(), []
-    for node in nodes:
-        rows[:, factor.column] = np.exp(node) if factor.transform is LOG else node
+    for value in factor.transform.undo(nodes):
+        rows[:, factor.column] = value
         offsets.append(shares @ model.offsets(rows))
     if not np.isfinite(model.predict_at(rows)).all():
         return []
@@ -62,9 +61,8 @@ def crossings(
     roots = roots[distances <= max(distances.min(initial=np.inf), 1e-9 * np.ptp(ends))]
     edges = _roots(nodes, (gaps / unit) ** 2 - (margins / unit) ** 2, 2 * factor.degree, ends)
     found = np.array([(r, *_around(r, edges if margins.any() else [r, r])) for r in roots])
-    return [
-        Crossing(*row) for row in (np.exp(found) if factor.transform is LOG else found).tolist()
-    ]
+    values = factor.transform.undo(found).tolist()
+    return [Crossing(*row) for row in values if not np.isnan(row[0])]
 
 
 def _around(root: float, edges: Floats | list[float]) -> tuple[float, float]:

@@ -15,6 +15,7 @@ from sheetfit.core.terms.design import Design, Term
 from sheetfit.core.terms.factors import Categorical, Factor, Numeric, Termless
 from sheetfit.core.terms.sample import Sample
 from sheetfit.core.terms.transforms.base import IDENTITY
+from sheetfit.core.terms.transforms.cap import Cap, cap_for
 from sheetfit.core.terms.transforms.log import LOG
 
 MAX_CANDIDATES = 2000
@@ -24,6 +25,8 @@ _F_FOR_A_TERM, _F_FOR_A_PRODUCT = 5.0, 16.0
 # Products are tried among this many of the strongest terms, if this many rows bear on them.
 _MULTIPLIED, _ROWS_FOR_A_PRODUCT = 8, 100
 _ROWS_PER_TERM = 4
+# A cap is lifted if the values above it would take this share off the squared error.
+_TAIL_SHARE = 0.05
 # A term whose variance the others explain but for this share would only add rounding.
 _TOLERANCE = 1e-4
 
@@ -45,14 +48,14 @@ def select_design(sample: Sample, settings: TermSettings, is_logistic: bool = Fa
             f"select=auto can weigh {min(MAX_CANDIDATES, MAX_CANDIDATE_CELLS // len(y)):,} numbers "
             f"and categories for these rows, but there are {len(candidates):,}; leave some out."
         )
-    values = np.empty((len(candidates), len(y)))
-    for factor, out in zip(candidates, values, strict=True):
-        factor.fill(sample.x[:, factor.column], out[None])
+    values = _values(candidates, sample)
     columns, outcome = _standardised(values, sample), _standardised(y[None], sample)
     is_kept, slopes = _stepwise(np.vstack([columns, outcome]), _F_FOR_A_TERM)
     if not is_kept.any():
         raise NothingChosenError
-    kept, values, columns = list(compress(candidates, is_kept)), values[is_kept], columns[is_kept]
+    kept = _uncapped(list(compress(candidates, is_kept)), columns[is_kept], outcome, sample)
+    values = _values(kept, sample)
+    columns = _standardised(values, sample)
 
     # A product of rare categories could separate the outcomes of a logistic fit.
     pairs = [] if is_logistic else _pairs(kept, values, abs(slopes[is_kept]))
@@ -62,6 +65,36 @@ def select_design(sample: Sample, settings: TermSettings, is_logistic: bool = Fa
         pairs = list(compress(pairs, is_kept[len(kept) :]))
     terms = [Term((_main_effect(sample, n, kept),)) for n in range(len(sample.predictors))]
     return Design((*terms, *(Term((kept[i], kept[j])) for i, j in pairs)), logs_y, stand_ins)
+
+
+def _values(factors: Sequence[Numeric | Categorical], sample: Sample) -> Floats:
+    values = np.empty((len(factors), len(sample.y)))
+    for factor, out in zip(factors, values, strict=True):
+        factor.fill(sample.x[:, factor.column], out[None])
+    return values
+
+
+def _uncapped(
+    kept: list[Numeric | Categorical], columns: Floats, outcome: Floats, sample: Sample
+) -> list[Numeric | Categorical]:
+    """Lift each cap beyond which y clearly goes on the same way."""
+    capped = {
+        place: replace(factor, transform=IDENTITY)
+        for place, factor in enumerate(kept)
+        if isinstance(factor, Numeric) and isinstance(factor.transform, Cap)
+    }
+    if not capped:
+        return kept
+    tails = _values([*capped.values()], sample) - _values([kept[n] for n in capped], sample)
+    least_f = max(_F_FOR_A_PRODUCT, _TAIL_SHARE * len(sample.y))
+    with_tails = np.vstack([columns, _standardised(tails, sample), outcome])
+    is_kept, slopes = _stepwise(with_tails, least_f, len(kept))
+    lifted = {
+        place: plain
+        for tail, (place, plain) in enumerate(capped.items(), len(kept))
+        if is_kept[tail] and slopes[tail] * slopes[place] > 0
+    }
+    return [lifted.get(place, factor) for place, factor in enumerate(kept)]
 
 
 def _stand_ins(sample: Sample) -> Floats:
@@ -85,7 +118,9 @@ def _candidates(
             continue
         if categories is None:
             transformed(values, transform := transforms.get(column, IDENTITY), name, column)
-            yield Numeric(column, name, transform)
+            # A few huge values would otherwise set the slope, and then be predicted wildly.
+            may_cap = transform is IDENTITY and sample.is_measure(column)
+            yield Numeric(column, name, cap_for(values) if may_cap else transform)
             continue
         counts = np.bincount(values.astype(np.intp))
         if are_identifiers(counts.tolist()):

@@ -90,7 +90,7 @@ def caveats(fit: Regression) -> list[str]:
         notes.append(
             f"{len(fit.columns)} of the {len(data.predictors)} columns were chosen automatically, "
             "so their intervals and p-values flatter them. A gap in a column counts as its median, "
-            "or as a category of its own."
+            "or as a category of its own. A term such as min(Size, 2800) caps a long tail."
         )
     return notes
 

@@ -24,6 +24,10 @@ class Transform:
         """Transform each value by itself, with NaN for one outside the domain."""
         return values
 
+    def undo(self, values: Floats) -> Floats:
+        """The values that give these, with NaN where none does."""
+        return values
+
 
 IDENTITY = Transform()
 

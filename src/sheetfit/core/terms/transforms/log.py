@@ -18,5 +18,8 @@ class Log(Transform):
     def apply(self, values: Floats) -> Floats:
         return np.log(np.where(values > 0, values, np.nan))
 
+    def undo(self, values: Floats) -> Floats:
+        return np.exp(values)
+
 
 LOG = Log()
