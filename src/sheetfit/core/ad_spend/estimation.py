@@ -6,6 +6,7 @@ Each round fits the channels, then updates the baseline and the noise.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from sheetfit.core.ad_spend.objective import (
 )
 from sheetfit.core.ad_spend.priors import Priors, varying_channels
 from sheetfit.core.ad_spend.response import Response
-from sheetfit.core.ad_spend.search import least_squares_within
+from sheetfit.core.ad_spend.search import Linearisation, least_squares_within
 from sheetfit.core.arrays import Floats, Mask
 from sheetfit.core.deadline import check_deadline
 from sheetfit.core.least_squares.solution import Solution
@@ -42,11 +43,11 @@ class Estimate:
     baseline: Baseline
     noise: Noise
 
-    @property
+    @cached_property
     def baseline_columns(self) -> Floats:
         return self.baseline.fitted_columns(self.history)
 
-    @property
+    @cached_property
     def unexplained(self) -> Floats:
         """The outcome of each fitted row, less what the channels brought."""
         left: Floats = self.history.outcome - self.response.returns(self.history.spend).sum(axis=1)
@@ -107,19 +108,18 @@ def with_channels_fitted(state: Estimate) -> Estimate:
         parameters[free] = scaled * scales
         return Trial(history, replace(state.response, parameters=parameters), free)
 
-    def residuals(scaled: Floats) -> Floats:
+    def linearised(scaled: Floats) -> Linearisation:
         trial = trial_at(scaled)
-        return np.concatenate([term.residuals(trial) for term in terms])
-
-    def jacobian(scaled: Floats) -> Floats:
-        trial = trial_at(scaled)
-        return np.vstack([term.gradient(trial) for term in terms]) * scales
+        return Linearisation(
+            np.concatenate([term.residuals(trial) for term in terms]),
+            lambda: np.vstack([term.gradient(trial) for term in terms]) * scales,
+        )
 
     start, lowest, highest = (
         (values / priors.scales)[free] for values in (state.response.parameters, *priors.bounds)
     )
-    found = least_squares_within(residuals, jacobian, start, lowest, highest)
-    # The search only nears a bound, and a contribution of 0.000001 should read as none.
+    found = least_squares_within(linearised, start, lowest, highest)
+    # The search may stop just short of a bound, and a contribution of 0.000001 should read as none.
     near = np.where(priors.is_size, 0.2 / stiffness, 1e-6)[free] / scales
     return replace(
         state, response=trial_at(np.where(found - lowest < near, lowest, found)).response
