@@ -4,5 +4,5 @@ import os
 
 
 def use_one_thread() -> None:
-    """Before numpy loads. Its threads and scipy's would wait on each other, and on Excel's."""
+    """Before numpy loads. Its threads would wait on each other, and on Excel's."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
