@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy.optimize import least_squares, lsq_linear
+from scipy.optimize import lsq_linear
 
 from sheetfit.cells.ad_spend.reader import read_ad_spend
 from sheetfit.cells.options.specs import TableReading
@@ -9,6 +9,7 @@ from sheetfit.core.ad_spend.search import Linearisation, least_squares_within
 from sheetfit.core.ad_spend.selection import concave_estimate
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.formulas.sample_sheet import sample_range
+from tests.support.scipy_search import scipy_search
 
 NO_BOUNDS = np.full(2, -np.inf), np.full(2, np.inf)
 
@@ -59,27 +60,14 @@ def test_it_steps_back_from_a_point_that_has_no_value():
     assert least_squares_within(logs, np.array([50.0, 7.0]), *NO_BOUNDS) == pytest.approx([1, 7])
 
 
-def scipys_best_fit(linearised, start, lowest, highest):
-    return least_squares(
-        lambda point: linearised(point).residuals,
-        start.clip(lowest, highest),
-        lambda point: linearised(point).jacobian(),
-        (lowest, highest),
-        ftol=1e-14,
-        xtol=1e-14,
-        gtol=1e-14,
-    ).x
-
-
-def test_the_references_returns_are_those_of_the_best_fit(monkeypatch):
+def test_the_references_returns_are_those_of_scipys_best_fit(monkeypatch):
     cells = sample_range("F", "F", 27), sample_range("G", "H", 27), sample_range("E", "E", 27)
-
-    def returns():
-        history = read_ad_spend(*cells, None, TableReading()).history
-        state = concave_estimate(history, False, np.ones(2, dtype=bool))
-        return state.response.returns(history.spend).sum(axis=0)
-
+    history = read_ad_spend(*cells, None, TableReading()).history
     with quiet_arithmetic():
-        ours = returns()
-        monkeypatch.setattr(estimation, "least_squares_within", scipys_best_fit)
-        assert ours == pytest.approx(returns(), rel=1e-4)
+        rough = concave_estimate(history, False, np.ones(2, dtype=bool))
+        ours = estimation.as_model(rough).response.returns(history.spend).sum(axis=0)
+        monkeypatch.setattr(
+            estimation, "least_squares_within", lambda *given: scipy_search(*given[:4], 1e-15)
+        )
+        best = estimation.as_model(rough).response.returns(history.spend).sum(axis=0)
+    assert ours == pytest.approx(best, rel=1e-6)

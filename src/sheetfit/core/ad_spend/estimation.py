@@ -23,7 +23,7 @@ from sheetfit.core.ad_spend.objective import (
 )
 from sheetfit.core.ad_spend.priors import Priors, varying_channels
 from sheetfit.core.ad_spend.response import Response
-from sheetfit.core.ad_spend.search import Linearisation, least_squares_within
+from sheetfit.core.ad_spend.search import FULLY, ROUGHLY, Linearisation, least_squares_within
 from sheetfit.core.arrays import Floats, Mask
 from sheetfit.core.deadline import check_deadline
 from sheetfit.core.least_squares.solution import Solution
@@ -90,7 +90,7 @@ def settled(state: Estimate, candidates: Sequence[Baseline]) -> Estimate:
     return state
 
 
-def with_channels_fitted(state: Estimate) -> Estimate:
+def with_channels_fitted(state: Estimate, least_gain: float = ROUGHLY) -> Estimate:
     history, priors, free = state.history, state.priors, state.priors.is_free
     if not free.any():
         return state
@@ -118,7 +118,7 @@ def with_channels_fitted(state: Estimate) -> Estimate:
     start, lowest, highest = (
         (values / priors.scales)[free] for values in (state.response.parameters, *priors.bounds)
     )
-    found = least_squares_within(linearised, start, lowest, highest)
+    found = least_squares_within(linearised, start, lowest, highest, least_gain)
     # The search may stop just short of a bound, and a contribution of 0.000001 should read as none.
     near = np.where(priors.is_size, 0.2 / stiffness, 1e-6)[free] / scales
     return replace(
@@ -174,6 +174,7 @@ def _updated(state: Estimate, candidates: Sequence[Baseline]) -> Estimate:
 
 
 def as_model(state: Estimate) -> AdSpendModel:
+    state = with_channels_fitted(state, FULLY)
     history, priors = state.history, state.priors
     as_fitted, freedom = _linearised(state, priors.is_free)
     coefficients, errors = state.baseline_fit()

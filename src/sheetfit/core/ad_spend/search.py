@@ -11,8 +11,9 @@ import numpy as np
 from sheetfit.core.arrays import Floats
 
 _MOST_TRIALS = 60
-# The search ends when a step promises less than this share of the sum of squares.
-_LEAST_GAIN = 1e-5
+# A search ends when a step promises less than such a share of the sum of squares. A rough one is
+# enough to choose between models. After a full one, it no longer matters where the search stopped.
+ROUGHLY, FULLY = 1e-5, 1e-12
 # Some damping always remains, so that columns that are alike still give a step.
 _FIRST_DAMPING, _LEAST_DAMPING = 1e-3, 1e-12
 
@@ -24,7 +25,11 @@ class Linearisation(NamedTuple):
 
 
 def least_squares_within(
-    linearised: Callable[[Floats], Linearisation], start: Floats, lowest: Floats, highest: Floats
+    linearised: Callable[[Floats], Linearisation],
+    start: Floats,
+    lowest: Floats,
+    highest: Floats,
+    least_gain: float = ROUGHLY,
 ) -> Floats:
     """The point within the bounds whose residuals have the least sum of squares."""
     point = start.clip(lowest, highest)
@@ -44,7 +49,7 @@ def least_squares_within(
         gained = squares - there.residuals @ there.residuals
         if gained > 0:
             point, here = target, there
-        if promised < _LEAST_GAIN * squares:
+        if promised < least_gain * squares:
             break
         if gained > 0:
             change = max(0.01, 1 - (2 * gained / promised - 1) ** 3)
