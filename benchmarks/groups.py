@@ -1,9 +1,14 @@
-"""Made-up panels, whose rows come in groups."""
+"""Whether the checks notice rows that come in groups: python -m benchmarks.groups"""
 
 import numpy as np
 import pandas as pd
 
+import sheetfit
+from benchmarks.timing import print_row
 from sheetfit.core.arrays import Floats
+
+# The rule was set on seeds below this.
+FIRST_SEED, TRIALS = 10_000, 200
 
 
 def _lingering(random: np.random.Generator, shape: tuple[int, int], memory: float) -> Floats:
@@ -30,3 +35,24 @@ def panel(seed: int, groups: int = 30, periods: int = 12, memory: float = 0.9) -
             "Year": 2000 + year,
         }
     )
+
+
+def is_advised_to_cluster(frame: pd.DataFrame) -> bool:
+    model = sheetfit.fit("Sales", ["Price", "Promo"], data=frame, absorb=["State", "Year"])
+    return "cluster=" in model.check().Advice["Independence"]
+
+
+def _print_advice() -> None:
+    print_row("Groups", "Periods", "Independent rows", "Rows that run on")
+    print_row(*["---"] * 4)
+    seeds = range(FIRST_SEED, FIRST_SEED + TRIALS)
+    for shape in ((10, 20), (30, 12), (50, 20)):
+        shares = (
+            np.mean([is_advised_to_cluster(panel(seed, *shape, memory)) for seed in seeds])
+            for memory in (0.0, 0.9)
+        )
+        print_row(*map(str, shape), *(f"{share:.1%}" for share in shares))
+
+
+if __name__ == "__main__":
+    _print_advice()

@@ -41,10 +41,12 @@ def fit_in_time(y: Floats, *columns: Floats) -> Regression:
 
 
 @quiet_arithmetic()
-def is_said_linked(make: Series, rows: int, seed: int, is_related: bool) -> bool:
+def is_said_linked(make: Series, rows: int, seed: int, is_related: bool, blur: float = 0.0) -> bool:
+    """`blur` is the spread of the noise with which x is measured."""
     random = np.random.default_rng(seed)
     x, other = make(random, rows), make(random, rows)
-    fit = fit_in_time(3 * x + random.normal(size=rows) if is_related else other, x, months(rows))
+    y = 3 * x + random.normal(size=rows) if is_related else other
+    fit = fit_in_time(y, x + blur * random.normal(size=rows), months(rows))
     return fit.effects[0].is_clear and not fit.coincidental
 
 
@@ -54,13 +56,14 @@ def curve_wins(y: Floats) -> bool:
 
 
 def _print_links() -> None:
-    print_row("Series", "Rows", "Unrelated, said to be linked", "Related, said to be linked")
-    print_row(*["---"] * 4)
+    print_row("Series", "Rows", "Unrelated", "Related", "Related, with noise in x")
+    print_row(*["---"] * 5)
     kinds = [(make, rows) for make in (trend, walk) for rows in (12, 36, 250)]
     for make, rows in [*kinds, (season, 36)]:
         seeds = range(FIRST_SEED, FIRST_SEED + TRIALS)
         shares = (
-            np.mean([is_said_linked(make, rows, s, way) for s in seeds]) for way in (False, True)
+            np.mean([is_said_linked(make, rows, seed, *way) for seed in seeds])
+            for way in ((False, 0), (True, 0), (True, 1))
         )
         print_row(f"{make.__name__.capitalize()}s", str(rows), *(f"{s:.1%}" for s in shares))
 

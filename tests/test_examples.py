@@ -101,3 +101,15 @@ def test_the_finance_examples_show_what_their_captions_claim():
     live = openpyxl.load_workbook(FOLDER / "stock_price.xlsx", data_only=True)["Live"].values
     assert any("ndependen" in str(row[1]) and row[2] == "Problem" for row in live)
     assert "yearly season" in all_text(FOLDER / "sales_forecast.xlsx")
+
+
+def test_the_model_examples_show_what_their_captions_claim():
+    def rows(name, first):
+        sheet = openpyxl.load_workbook(FOLDER / f"{name}.xlsx", data_only=True)["Live"]
+        return [row[2:] for row in sheet.values if row[1] == first]
+
+    assert numbers("store_elasticity", "Live")[0] > -0.5
+    assert rows("store_elasticity", "ln(Price)")[0][0] == pytest.approx(-1.6, abs=0.15)
+    plain, robust = rows("comparables", "Growth")
+    assert (plain[3] > 0.05, robust[4] < 40 < robust[5]) == (True, True)
+    assert all(row[2] < 1.3 < row[3] for row in rows("beta_from_prices", "Miner"))

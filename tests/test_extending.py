@@ -20,12 +20,16 @@ ADDITIONS = [
     (
         "core/regression/estimators/halved.py",
         """
-class Halved:
-    def estimate(self, least_squares, settings):
-        exact = least_squares.solution
-        slopes = exact.slopes / 2
-        point = [exact.y_at_origin, *slopes]
-        return exact._replace(slopes=slopes, coefficients=point @ exact.conversion)
+from dataclasses import replace
+from sheetfit.core.regression.estimators.base import Estimate, Estimator, least_squares
+
+class Halved(Estimator):
+    def estimate(self, sample, design, settings):
+        start = least_squares(sample, design, settings.intercept)
+        slopes = start.solution.slopes / 2
+        coefficients = [start.solution.y_at_origin, *slopes] @ start.solution.conversion
+        solution = start.solution._replace(slopes=slopes, coefficients=coefficients)
+        return Estimate(replace(start, solution=solution))
 """,
         "core/regression/estimators/__init__.py",
         ('"gd": GradientDescent()', '"gd": GradientDescent(), "halved": halved.Halved()'),
@@ -41,14 +45,9 @@ class Root(Transform):
     domain, outside = "of zero or more", "negative"
     def apply(self, values):
         return np.sqrt(values)
-
-class Lag(Transform):
-    name, label, looks_back = "lag", "{} (lag 1)", True
-    def in_time(self, column):
-        return np.append(np.nan, column[:-1])
 """,
         "core/terms/transforms/__init__.py",
-        ("in (LOG,)", "in (LOG, root.Root(), root.Lag())"),
+        ("in (LOG,)", "in (LOG, root.Root())"),
     ),
     (
         "formulas/regression/count.py",
@@ -87,7 +86,7 @@ def count(ranges, spec):
 KIND = Kind("Checks", RegressionSpec, (), ("y", "x"), build, count)
 """,
         "reports/kinds.py",
-        ("LIFT_KIND)", "LIFT_KIND, checks.KIND)"),
+        ("BETA_KIND)", "BETA_KIND, checks.KIND)"),
     ),
 ]
 Y = [3.0, 5.0, 4.0, None, 9.0, 8.0, 12.0, 11.0]
@@ -107,8 +106,8 @@ Path("SheetFit.xlam").write_bytes(build_addin())
 excel = Excel(Path("SheetFit.xlam"), StandInDll())
 excel.fill("A1", [["Ads", "Sales"], *zip({X}, {Y})])
 seen = {{"count": excel.evaluate('LR_COUNT(Range("B1:B9"), Range("A1:A9"))')}}
-seen["slopes"] = [evaluate("LR_SLOPE", y, x, o) for o in ("method=halved", "root=x", "lag=x")]
-seen["by python"] = [sheetfit.fit({Y}, {X}, **{{name: "x"}}).slopes[0] for name in ("root", "lag")]
+seen["slopes"] = [evaluate("LR_SLOPE", y, x, o) for o in ("method=halved", "root=x")]
+seen["by python"] = [sheetfit.fit({Y}, {X}, **{{name: "x"}}).slopes[0] for name in ("root",)]
 seen["by group"] = evaluate("LR_BY", y, x, [["a"]] * 8, "root=x")[1][3]
 seen["refusal"] = evaluate("LR_SLOPE", y, [[-1.0], *x[1:]], "root=x").reason
 excel.select("B2")
@@ -116,7 +115,7 @@ excel.app.answer_dialogs("root=x")
 excel.press("Options")
 seen["prediction"] = excel.figures()["Predicted Sales"], excel.figures()["Ads"]
 excel.evaluate('Worksheets("Sheet1").Activate')
-excel.press("Report5")
+excel.press("Report6")
 excel.press("Refresh")
 seen["sheets"], seen["reference"] = excel.sheet_names(), reference_page()
 print(json.dumps(seen))
@@ -154,7 +153,7 @@ def line(x):
 
 def test_an_estimator(seen):
     assert seen["slopes"][0] == pytest.approx(line(X)[1] / 2)
-    assert "ols, gd or halved" in seen["reference"]
+    assert "ols, gd, halved, robust" in seen["reference"]
 
 
 def test_a_transform_reaches_formulas_python_many_fits_and_the_yellow_cell(seen):
@@ -163,11 +162,6 @@ def test_a_transform_reaches_formulas_python_many_fits_and_the_yellow_cell(seen)
     assert "is negative at row 1, column 1 of known_x, so it has no root" in seen["refusal"]
     predicted, typed = seen["prediction"]
     assert predicted == pytest.approx(intercept + slope * np.sqrt(typed))
-
-
-def test_a_lag_does_not_cross_a_row_that_is_left_out(seen):
-    slope = line([np.nan, *X[:-1]])[1]
-    assert [seen["slopes"][2], seen["by python"][1]] == pytest.approx([slope] * 2)
 
 
 def test_a_function_reaches_the_add_in_and_the_reference(seen):

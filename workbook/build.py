@@ -13,6 +13,7 @@ from sheetfit.reports.regression import FIT_LINE, REGRESSION
 from sheetfit.reports.render.xlsx.page import workbook_in_memory
 from sheetfit.reports.render.xlsx.record import Source
 from workbook import finance_examples as finance
+from workbook import model_examples as models
 from workbook.examples import EXAMPLES, LAST_ROW, Example
 from workbook.formulas import Calculation, formula_and_result
 from workbook.live_sheet import add_live_sheet
@@ -24,6 +25,13 @@ from workbook.table_sheet import add_table_sheet
 OTHER_EXAMPLES: dict[str, tuple[Callable[[Any], None], dict[str, DataSheet]]] = {
     "ad_roi": (add_roi_sheets, {"ad_roi_weeks": WEEKS, "ad_roi_export": EXPORT}),
     "beta": (finance.add_beta_sheets, {"beta": finance.RETURNS}),
+    "beta_from_prices": (
+        models.add_download_sheets,
+        {"miner": models.STOCK, "index": models.MARKET},
+    ),
+    "store_elasticity": (models.add_store_sheets, {"store_elasticity": models.STORES}),
+    "comparables": (models.add_company_sheets, {"comparables": models.COMPANIES}),
+    "churn": (models.add_churn_sheets, {"churn": models.CUSTOMERS}),
     "stock_price": (finance.add_price_sheets, {"stock_price": finance.PRICES}),
     "sales_forecast": (finance.add_sales_sheets, {"sales_forecast": finance.SALES}),
 }

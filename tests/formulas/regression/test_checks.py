@@ -66,7 +66,7 @@ def test_the_linearity_statistic_is_the_f_test_for_two_more_powers(draws):
 
 def test_an_interaction_and_a_line_that_misses_zero(draws):
     ads, price, noise = draws
-    assert "multiplies" in problems(checks(ads * price + noise, [ads, price]))["Linearity"]
+    assert "the option interact" in problems(checks(ads * price + noise, [ads, price]))["Linearity"]
     assert (
         "intercept=false"
         in problems(checks(9 + ads + noise, [ads], "intercept=false"))["Linearity"]

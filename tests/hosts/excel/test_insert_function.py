@@ -20,6 +20,8 @@ OWN_CASES = {
     "LR_BRIDGE": ("E", "against=previous", []),
     "LR_BUDGET": ("E", "90", []),
     "LR_SCENARIO": ("E", "", ["F1:F27", "G1:H27", "G1:H3"]),
+    "LR_SOLVE": ("A", "80", ["E1:E13", "F1:G13"]),
+    "LR_BETA": ("T", "frequency=weekly", ["F1:F21", "G1:G21", "E1:E21"]),
     "LR_EACH": ("E", "", []),
     "LR_PIVOT": ("J", "", ["G1:G7", "Z1:Z4"]),
 }
@@ -56,7 +58,8 @@ def test_each_function_is_entered_and_calculates(excel, name):
     assert f"1={name}(" in inserted(excel)
     assert not isinstance(excel.evaluate("ActiveCell.Value2"), VBAErrorValue)
     assert len(excel.messages()) == (
-        name in ("LR_FORECAST", "LR_LIFT", "LR_BUDGET", "LR_ROLLING", "LR_BRIDGE")
+        name
+        in ("LR_FORECAST", "LR_LIFT", "LR_BUDGET", "LR_ROLLING", "LR_BRIDGE", "LR_SOLVE", "LR_BETA")
     )
 
 

@@ -54,16 +54,16 @@ def test_the_chart_holds_the_points_the_line_and_both_bands(report):
 def test_calc_answers_a_typed_value_without_the_add_in(intercept, tmp_path):
     report = write(fitted(PRICE, SQFT, options=spec_of(intercept=intercept)), tmp_path / "r.xlsx")
     typed = [2200, 5000, "big"]
-    copies = [edited(report, tmp_path / f"{x}.xlsx", {"Fit line!I18": x}) for x in typed]
+    copies = [edited(report, tmp_path / f"{x}.xlsx", {"Fit line!I20": x}) for x in typed]
     inside, outside, text = (book.active for book in recalculated(copies, tmp_path))
 
     design = np.c_[np.ones(7), [*SQFT, *typed[:2]]][:, 1 - intercept :]
     oracle = sm.OLS(PRICE, design[:5]).fit().get_prediction(design[5:]).summary_frame()
-    shown = [[sheet[f"I{row}"].value for row in (19, 20, 21)] for sheet in (inside, outside)]
+    shown = [[sheet[f"I{row}"].value for row in (21, 22, 23)] for sheet in (inside, outside)]
     assert_allclose(shown, oracle[["mean", "obs_ci_lower", "obs_ci_upper"]], rtol=1e-11)
-    assert "outside" not in inside["H22"].value
-    assert "outside the data" in outside["H22"].value
-    assert (text["I19"].value or "", text["H22"].value[:13]) == ("", "Type a number")
+    assert "outside" not in inside["H24"].value
+    assert "outside the data" in outside["H24"].value
+    assert (text["I21"].value or "", text["H24"].value[:13]) == ("", "Type a number")
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_axes_take_their_titles_and_formats_from_the_data(tmp_path):
     x_axis, y_axis = re.findall(r"<c:valAx>.*?</c:valAx>", chart_xml(report))
     assert all(text in x_axis for text in ("<c:v>Size<", 'formatCode="yyyy-mm-dd"'))
     assert all(text in y_axis for text in ("<c:v>Price<", 'formatCode="$#,##0"'))
-    assert "from 1906-09-27" in openpyxl.load_workbook(report, data_only=True).active["H22"].value
+    assert "from 1906-09-27" in openpyxl.load_workbook(report, data_only=True).active["H24"].value
 
 
 def test_headers_stay_text(tmp_path):
@@ -127,8 +127,8 @@ def test_rows_left_out_are_counted_and_not_plotted(tmp_path):
     report = write(fit, tmp_path / "r.xlsx")
     sheet = openpyxl.load_workbook(report).active
     assert figures(sheet)["Rows left out"] == 2
-    assert "missing number: 1 row" in sheet["B26"].value
-    assert "total of other rows: 1 row" in sheet["B27"].value
+    assert "missing number: 1 row" in sheet["B28"].value
+    assert "total of other rows: 1 row" in sheet["B29"].value
     assert plotted(report, "y")[0].tolist() == PRICE
 
 

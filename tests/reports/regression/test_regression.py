@@ -37,14 +37,17 @@ def curve(options, tmp_path, y=Y, **settings):
     return write(fit, tmp_path / "curve.xlsx", **settings)
 
 
-def test_it_opens_with_the_finding_then_coefficients_metrics_and_checks(report):
+def test_it_opens_with_the_drivers_and_then_has_the_checks_and_the_terms(report):
     sheet = openpyxl.load_workbook(report).active
-    assert f"account for {ORACLE.rsquared:.1%} of the variation in Sales" in sheet["B2"].value
-    assert f"in Ads goes with an average increase of {ORACLE.params[1]:.2f}" in sheet["B2"].value
-    rows = {row[0]: row[1:] for row in sheet.iter_rows(5, 40, 2, 9, values_only=True)}
-    landmarks = ["Term", "How well it fits", "Check"]
+    assert sheet["B1"].value == (
+        "Ads has the strongest link with Sales: each increase of 1 in Ads goes with an average "
+        f"increase of {ORACLE.params[1]:.2f} in Sales."
+    )
+    rows = {row[0]: row[1:] for row in sheet.iter_rows(5, 90, 2, 9, values_only=True)}
+    landmarks = ["Driver", "Check", "How well it fits", "Term"]
     assert [label for label in rows if label in landmarks] == landmarks
     assert_allclose(rows["Region: West"][:2], [ORACLE.params[3], ORACLE.bse[3]])
+    assert_allclose(rows["Region"][2:5], [ORACLE.params[3], *ORACLE.conf_int()[3]])
     assert (rows["R²"][0], rows["Linearity"][0]) == (pytest.approx(ORACLE.rsquared), "OK")
     assert "in Dice shows no clear link" in all_text(report)
     assert (
@@ -54,25 +57,31 @@ def test_it_opens_with_the_finding_then_coefficients_metrics_and_checks(report):
 
 
 def test_the_charts_hold_the_fit(report):
-    assert_allclose(plotted(report, "x")[0], ORACLE.fittedvalues)
-    assert_allclose(plotted(report, "y")[0], SALES)
+    assert_allclose(plotted(report, "x", 2)[0], ORACLE.fittedvalues)
+    assert_allclose(plotted(report, "y", 2)[0], SALES)
     assert_allclose(plotted(report, "y", 3)[0], ORACLE.resid)
     assert_allclose(plotted(report, "y", 4)[0], np.sort(ORACLE.resid))
     assert_allclose(plotted(report, "x", 4)[0], stats.norm.ppf((np.arange(1, 41) - 3 / 8) / 40.25))
 
-    def first(tag):
-        return re.search(rf"<c:{tag}>.*?<c:v>(.*?)<", chart_xml(report, 2))[1]
 
-    assert first("cat") == "Region: West vs East"
-    size = float(first("val"))
-    assert_allclose(
-        [size - float(first("minus")), size + float(first("plus"))], ORACLE.conf_int()[3]
-    )
+def test_the_bars_are_the_table_s_figures_under_plain_names(report):
+    def series(tag):
+        return re.findall(
+            "<c:v>(.*?)<", re.search(rf"<c:{tag}>.*?</c:{tag}>", chart_xml(report))[0]
+        )
+
+    sizes, down, up = (np.array(series(tag), float)[::-1] for tag in ("val", "minus", "plus"))
+    _, *table = evaluate("LR_DRIVERS", Y, X)
+    assert series("cat")[::-1] == [row[0] for row in table] == ["Ads", "Region", "Dice"]
+    assert_allclose(sizes, [row[2] for row in table])
+    assert_allclose([sizes[1] - down[1], sizes[1] + up[1]], ORACLE.conf_int()[3])
 
 
 def test_no_link_and_failed_checks_are_said_first(tmp_path):
     unrelated = analyse_regression(column(*DICE), np.c_[ADS, IS_WEST].tolist(), spec_of())
-    assert "The data shows no clear link." in all_text(write(unrelated, tmp_path / "r.xlsx"))
+    assert "These 2 columns show no clear link with y." in all_text(
+        write(unrelated, tmp_path / "r.xlsx")
+    )
     bent = all_text(curve({}, tmp_path, column("Sales", *(SALES + (ADS - 50) ** 2))))
     assert all(text in bent for text in ("Treat this with care", "try degree=2"))
 
@@ -122,7 +131,7 @@ def test_categories_stay_text(tmp_path):
     report = write(analyse_regression(Y, x, spec_of()), tmp_path / "r.xlsx")
     cells = [cell for row in openpyxl.load_workbook(report).active.rows for cell in row]
     assert {cell.data_type for cell in cells if "1+A1" in str(cell.value)} == {"s"}
-    assert all(f.startswith("Regression!") for f in re.findall("<c:f>(.*?)<", chart_xml(report, 2)))
+    assert all(f.startswith("Regression!") for f in re.findall("<c:f>(.*?)<", chart_xml(report)))
 
 
 @pytest.mark.validator

@@ -93,7 +93,7 @@ _ADVICE = {
     "no shared trend": "No x, apart from time itself, drifts down the rows together with {y}.",
     "holds": "{y} and {x} both drift down the rows, but the link between them holds.",
     "wanders": "{y} and {x} both drift, so their link may be a coincidence; fit their changes, "
-    "with change=difference. For a beta, use change=percent or LR_BETA.",
+    "with change=difference. For a beta, fit percentage returns, as LR_BETA does.",
     "together": "{y} and {x} only move together over time: their link doesn't stay clear both in "
     "their changes and beside a trend. Don't quote its slope; add change=difference.",
     "survives": "{y} and {x} both move with time, but their link stays clear in their changes and "

@@ -21,7 +21,8 @@ from sheetfit.core.errors import FitError
 from sheetfit.core.regression.checks import SHARED_TREND, run_checks
 from sheetfit.core.regression.checks.consequence import changes_conclusion
 from sheetfit.core.regression.checks.finding import Finding
-from sheetfit.core.regression.effects import Effect, find_effects, strongest
+from sheetfit.core.regression.drivers import Driver, find_drivers
+from sheetfit.core.regression.effects import Effect, find_effects
 from sheetfit.core.regression.estimators.base import least_squares
 from sheetfit.core.regression.holdout import Holdout, hold_out
 from sheetfit.core.regression.model import LinearModel
@@ -63,7 +64,7 @@ class Regression:
     @property
     def columns(self) -> list[int]:
         """The columns of x that have terms."""
-        return [factor.column for factor in self.model.design.factors if factor.labels]
+        return self.model.design.columns
 
     @cached_property
     def residuals(self) -> Residuals:
@@ -77,7 +78,7 @@ class Regression:
     def serious(self) -> list[str]:
         """The checks whose problems change the conclusion: the few strongest effects."""
         failed = {name: f for name, f in self.findings.items() if f.verdict == "Problem"}
-        leading = strongest(self.effects, _LEADING_EFFECTS) if failed else []
+        leading = self.typical_effects[:_LEADING_EFFECTS] if failed else []
         leading = [effect for effect in leading if effect.is_clear] or leading[:1]
         return [
             name
@@ -110,6 +111,15 @@ class Regression:
     @cached_property
     def effects(self) -> list[Effect]:
         return find_effects(self.model, self.residuals, self.spec.level)
+
+    @cached_property
+    def drivers(self) -> list[Driver]:
+        return find_drivers(self.model, self.residuals, self.effects, self.spec.level)
+
+    @property
+    def typical_effects(self) -> list[Effect]:
+        """That of each driver that has one, from the largest driver down."""
+        return [driver.effect for driver in self.drivers if driver.effect is not None]
 
     @property
     def coincidental(self) -> tuple[int, ...]:

@@ -22,7 +22,7 @@ def shapley_shares(residuals: Residuals) -> dict[int, float]:
     A product of columns enters with the last of them.
     """
     design = residuals.design
-    columns = [factor.column for factor in design.factors if factor.labels]
+    columns = design.columns
     needs = np.zeros((len(design.labels), len(columns)), dtype=bool)
     for term, span in zip(design.terms, design.spans, strict=True):
         needs[span] = np.isin(columns, [factor.column for factor in term.factors])

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sheetfit.core.distributions import two_sided_p
 from sheetfit.core.errors import FitError
+from sheetfit.core.regression.effects import Effect, measured_again
 from sheetfit.core.regression.model import LinearModel
 from sheetfit.core.regression.regress import fit_sample
 from sheetfit.core.regression.residuals import Residuals
@@ -23,8 +25,10 @@ class Sway(NamedTuple):
     is_reversed: bool
 
 
-def deciding_row(model: LinearModel, residuals: Residuals, term: int, level: float) -> Sway | None:
-    """`term` is a position among the slopes. Only the most influential row is tried."""
+def deciding_row(
+    model: LinearModel, residuals: Residuals, effect: Effect, level: float
+) -> Sway | None:
+    """Only the most influential row is tried."""
     if model.degrees_of_freedom < _FEWEST_SPARE_ROWS or model.residual_sd == 0:
         return None
     distances = np.nan_to_num(residuals.cooks_distance)
@@ -36,12 +40,17 @@ def deciding_row(model: LinearModel, residuals: Residuals, term: int, level: flo
         without = fit_sample(rest, model.settings, model.design)
     except FitError:
         return None
-    place, line = term + model.has_intercept, 1 - level
-    p, p_without = (float(fit.p_values[place]) for fit in (model, without))
+    again, line = measured_again(without, rest, effect, level), 1 - level
+    p, p_without = _p(model, effect, level), _p(without, again, level)
     if math.isnan(p) or math.isnan(p_without):
         return None
     if p >= line:
         is_hidden = p > line * _DECISIVELY and p_without < line / _DECISIVELY**2
         return Sway(row, False, False) if is_hidden else None
-    is_reversed = bool(p_without < line and model.slopes[term] * without.slopes[term] < 0)
+    is_reversed = p_without < line and effect.size * again.size < 0
     return Sway(row, True, is_reversed) if is_reversed or p_without > line * _DECISIVELY else None
+
+
+def _p(model: LinearModel, effect: Effect, level: float) -> float:
+    t = np.divide([effect.size], effect.margin) * model.critical_t_at(level)
+    return float(two_sided_p(t, model.error_freedom)[0])

@@ -55,6 +55,11 @@ class Design:
         return [term.factors[0] for term in self.terms if len(term.factors) == 1]
 
     @cached_property
+    def columns(self) -> list[int]:
+        """The columns of x that have terms."""
+        return [factor.column for factor in self.factors if factor.labels]
+
+    @cached_property
     def products(self) -> list[Term]:
         return list(self.terms[len(self.factors) :])
 

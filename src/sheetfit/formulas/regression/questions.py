@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from sheetfit.analyses.regression.drivers import effect_bounds, find_drivers
 from sheetfit.analyses.regression.missing import lacked_by, why_no_error
 from sheetfit.analyses.regression.predictions import why_no_prediction
 from sheetfit.analyses.regression.result import Regression, analyse_regression
@@ -15,6 +14,7 @@ from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.cells.regression.new_x import read_cases_without
 from sheetfit.cells.table.numbers import read_single
 from sheetfit.cells.table.rows import Spill, Value
+from sheetfit.core.regression.drivers import effect_bounds
 from sheetfit.core.regression.inversion import Crossing
 from sheetfit.formulas.catalog import Job, Result, worksheet_function
 from sheetfit.formulas.layout import figure, table
@@ -41,9 +41,9 @@ def drivers_table(fit: Regression) -> Spill:
     fit.require_varying_y()
     fit.require_spare_rows()
     rows: Spill = [["Driver", "Share of R2", "Typical effect"]]
-    for name, share, effect, is_absorbed in find_drivers(fit):
+    for name, share, effect, is_absorbed in fit.drivers:
         lack = _ABSORBED if is_absorbed else _NOT_ALONE
-        rows.append([name, share, lack if effect is None else effect_bounds(fit, effect)[0]])
+        rows.append([name, share, lack if effect is None else effect_bounds(fit.model, effect)[0]])
     return table(rows, lacked_by(fit.model.settings.method))
 
 

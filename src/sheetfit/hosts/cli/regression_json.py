@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from sheetfit.analyses.regression.advice import advice
-from sheetfit.analyses.regression.drivers import effect_bounds, find_drivers
 from sheetfit.analyses.regression.predictions import Estimate
 from sheetfit.analyses.regression.result import Regression
 from sheetfit.core.arrays import Floats
+from sheetfit.core.regression.drivers import effect_bounds
 from sheetfit.hosts.cli.json_values import or_null
 
 
@@ -37,9 +37,9 @@ def regression_json(fit: Regression, estimates: Sequence[Estimate]) -> dict[str,
             {
                 "driver": name,
                 "share_of_r2": or_null(share),
-                "typical_effect": effect and or_null(effect_bounds(fit, effect)[0]),
+                "typical_effect": effect and or_null(effect_bounds(fit.model, effect)[0]),
             }
-            for name, share, effect, _ in find_drivers(fit)
+            for name, share, effect, _ in fit.drivers
         ],
         "errors": model.settings.errors,
         "lags": model.lags,

@@ -1,4 +1,4 @@
-"""The Beta report: one page with the finding, and then the method."""
+"""The Beta report: the finding, its chart and its method."""
 
 from collections.abc import Mapping
 
@@ -24,7 +24,7 @@ def beta_report(betas: Betas) -> Document:
     if len(betas.assets) > _ROWS_ON_FIRST_PAGE:
         blocks += [NewPage("Every asset, and the method"), beta_table(betas)]
     else:
-        blocks += [beta_table(betas), NewPage("The method")]
+        blocks += [beta_table(betas), *([NewPage("The method")] if len(fitted) > 1 else [])]
     reasons = coverage(fitted, betas)
     return Document(BETA, title(fitted, betas), reasons, blocks, notes(betas), is_brief=True)
 

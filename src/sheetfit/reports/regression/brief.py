@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from sheetfit.analyses.regression.drivers import find_drivers
 from sheetfit.analyses.regression.predictions import Estimate
 from sheetfit.analyses.regression.result import Regression
 from sheetfit.reports.document import Block, Document, NewPage, sentences
@@ -23,12 +22,10 @@ REGRESSION = "Regression"
 
 
 def regression_brief(fit: Regression, estimates: Sequence[Estimate], notes: list[str]) -> Document:
-    drivers = find_drivers(fit)
-    title, reasons, stated = headline(fit, drivers)
-    blocks: list[Block] = [key_figures(fit, drivers), *driver_blocks(fit, drivers)]
+    title, reasons, stated = headline(fit)
+    blocks: list[Block] = [estimates_table(fit, estimates)] if estimates else []
+    blocks += [key_figures(fit), *driver_blocks(fit)]
     blocks.append(NewPage("The detail, and whether it can be trusted"))
-    if estimates:
-        blocks.append(estimates_table(fit, estimates))
     blocks.append(checks_table(fit))
     said = stated and effect_sentence(fit, stated)
     if others := [sentence for sentence in explanations(fit) if sentence != said]:

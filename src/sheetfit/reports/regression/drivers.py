@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sheetfit.analyses.regression.drivers import Driver, effect_bounds
 from sheetfit.analyses.regression.result import Regression
+from sheetfit.core.regression.drivers import Driver, effect_bounds
 from sheetfit.core.regression.effects import Effect
 from sheetfit.core.text import counted, percent
 from sheetfit.reports.charts import PALE_BLUE, Axis, Chart, Layer, Look, Variable, fitted_axis
@@ -18,8 +18,8 @@ from sheetfit.reports.regression.wording import quantities
 MOST_DRIVERS = 7
 
 
-def driver_blocks(fit: Regression, drivers: Sequence[Driver]) -> list[Block]:
-    own = [driver for driver in drivers if not driver.is_absorbed]
+def driver_blocks(fit: Regression) -> list[Block]:
+    own = [driver for driver in fit.drivers if not driver.is_absorbed]
     shown = own[:MOST_DRIVERS]
     names = short_names([driver.name for driver in shown])
     effects = [_measured(fit, driver) for driver in shown]
@@ -33,7 +33,9 @@ def driver_blocks(fit: Regression, drivers: Sequence[Driver]) -> list[Block]:
         if effect is None:
             rows.append(Row([name], _why_unmeasured(fit, driver), tone="doubtful"))
             continue
-        figures = [Figure(v, code) for v in effect_bounds(fit, effect)[: 3 if has_errors else 1]]
+        figures = [
+            Figure(v, code) for v in effect_bounds(fit.model, effect)[: 3 if has_errors else 1]
+        ]
         figures += [Figure(driver.share, "0.0%", f"{driver.share:.1%}")] if has_shares else []
         is_firm = effect.is_clear or not has_errors
         rows.append(
@@ -41,16 +43,25 @@ def driver_blocks(fit: Regression, drivers: Sequence[Driver]) -> list[Block]:
         )
     rest = len(own) - len(shown)
     footer = [f"The table of terms has {counted(rest, 'weaker column')} too."] if rest else []
+    footer += [
+        f"The shares leave out {driver.share:.0%} that goes with {driver.name}."
+        for driver in fit.drivers
+        if driver.is_absorbed
+    ]
     table = Table(Row([*headings, *(["Share of R²"] if has_shares else [])]), rows, footer)
     bars = [(name, effect) for name, effect in zip(names, effects, strict=True) if effect]
-    return [Charts([_chart(fit, bars[::-1], code)], across=1), table] if bars else [table]
+    return (
+        [Charts([_chart(fit, bars[::-1], code)], 1, "tall" if len(bars) > 4 else "usual"), table]
+        if bars
+        else [table]
+    )
 
 
 def _measured(fit: Regression, driver: Driver) -> Effect | None:
     effect = driver.effect
     if effect is None or effect.factor.column in fit.coincidental:
         return None
-    bounds = effect_bounds(fit, effect)[: 3 if fit.model.estimator.has_standard_errors else 1]
+    bounds = effect_bounds(fit.model, effect)[: 3 if fit.model.estimator.has_standard_errors else 1]
     return effect if np.isfinite(bounds).all() else None
 
 
@@ -69,13 +80,13 @@ def _unit(fit: Regression) -> Quantity:
 
 def _format(fit: Regression, effects: Sequence[Effect]) -> str:
     """One format for every figure, with the digits that the middle one needs."""
-    sizes = sorted(float(np.nanmax(abs(effect_bounds(fit, effect)))) for effect in effects)
+    sizes = sorted(float(np.nanmax(abs(effect_bounds(fit.model, effect)))) for effect in effects)
     return _unit(fit).estimate_format(10 * sizes[(len(sizes) - 1) // 2] if sizes else 0.0)
 
 
 def _chart(fit: Regression, bars: Sequence[tuple[str, Effect]], code: str) -> Chart:
     y = quantities(fit)[0]
-    sizes, lows, highs = np.array([effect_bounds(fit, effect) for _, effect in bars]).T
+    sizes, lows, highs = np.array([effect_bounds(fit.model, effect) for _, effect in bars]).T
     labels = Variable("Driver", [name for name, _ in bars], "@")
     points = ", in percentage points" if y.is_percent and not fit.model.design.logs_y else ""
     values = Variable(f"Change in {y.name}{points}", sizes, code)

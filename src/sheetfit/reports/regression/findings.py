@@ -93,14 +93,9 @@ def of_changes(fit: Regression, column: int) -> Iterator[str]:
 def sway_sentences(fit: Regression) -> Iterator[str]:
     """A sentence on any one row that decides whether the leading link is clear."""
     effects = sound_effects(fit)
-    leading = (
-        strongest(effects, 1) if fit.has_one_number or any(e.is_clear for e in effects) else []
-    )
-    for effect in leading:
-        span = fit.model.design.spans[effect.factor.column]
-        if span.stop - span.start > 1:
-            return
-        if sway := deciding_row(fit.model, fit.residuals, span.start, fit.spec.level):
+    leading = [effect for effect in effects if effect.is_clear] or effects[: len(fit.columns) == 1]
+    for effect in leading[:1]:
+        if sway := deciding_row(fit.model, fit.residuals, effect, fit.spec.level):
             link = f"the link with {quantities(fit)[1][effect.factor.column].name}"
             result = "goes the other way" if sway.is_reversed else "isn't clear"
             result = result if sway.is_clear_with else "is clear"
@@ -109,12 +104,17 @@ def sway_sentences(fit: Regression) -> Iterator[str]:
 
 
 def sound_effects(fit: Regression) -> list[Effect]:
-    return [effect for effect in fit.effects if effect.factor.column not in fit.coincidental]
+    """The typical effects, from the largest driver down, but for any that time explains."""
+    return [
+        effect for effect in fit.typical_effects if effect.factor.column not in fit.coincidental
+    ]
 
 
 def explanations(fit: Regression) -> list[str]:
     """A sentence for each of the strongest effects, and for clear products and turns."""
     shown, (_, xs) = strongest(fit.effects, MOST_SENTENCES), quantities(fit)
+    if len(fit.typical_effects) > MOST_SENTENCES:
+        shown = fit.typical_effects[:MOST_SENTENCES]
     found = list(dict.fromkeys(effect_sentence(fit, effect) for effect in shown))
     found += islice(product_sentences(fit), _MOST_PRODUCTS)
     columns = sorted({effect.factor.column for effect in shown})
@@ -186,7 +186,7 @@ def _overview(fit: Regression) -> list[str]:
     if not clear:
         has_rivals = not is_alone and fit.model.estimator.has_standard_errors
         return [f"{fits}, but no one effect stands out clearly." if has_rivals else f"{fits}."]
-    (best,) = strongest(clear, 1)
+    best = clear[0]
     if is_alone:
         return [f"{fits}.", effect_sentence(fit, best)]
     sentence = effect_sentence(fit, best, starts_sentence=False)

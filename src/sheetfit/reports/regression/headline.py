@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sheetfit.analyses.regression.advice import failed_checks
-from sheetfit.analyses.regression.drivers import Driver
 from sheetfit.analyses.regression.result import Regression
 from sheetfit.core.regression import checks
+from sheetfit.core.regression.drivers import Driver
 from sheetfit.core.regression.effects import Effect
 from sheetfit.core.regression.estimators.logistic import LogisticResiduals
 from sheetfit.core.text import counted, listed, percent
@@ -47,8 +47,8 @@ class Headline(NamedTuple):
     effect: Effect | None = None
 
 
-def headline(fit: Regression, drivers: Sequence[Driver]) -> Headline:
-    sound = [d for d in drivers if d.effect and d.effect.factor.column not in fit.coincidental]
+def headline(fit: Regression) -> Headline:
+    sound = [d for d in fit.drivers if d.effect and d.effect.factor.column not in fit.coincidental]
     has_errors = fit.model.estimator.has_standard_errors
     clear = [d for d in sound if d.effect and (d.effect.is_clear or not has_errors)]
     effect, sway = None, list(sway_sentences(fit))
@@ -79,7 +79,7 @@ def _link(fit: Regression, clear: Sequence[Driver], is_swayed: bool) -> Iterator
     is_alone, name = len(fit.columns) == 1, xs[first.effect.factor.column].name
     text, interval = claim(fit, first.effect, starts_sentence=is_alone)
     lead = "" if is_alone else f"{opening(name)} has the strongest link with {y.name}: "
-    if others and others[0].effect and _weight(others[0]) >= _NEAR_TIE * _weight(first):
+    if others and others[0].effect and others[0].weight >= _NEAR_TIE * first.weight:
         second = xs[others[0].effect.factor.column].name
         lead = f"{opening(name)} and {second} have the strongest links with {y.name}: "
     yield f"{lead}{text}{'' if is_swayed else _doubt(fit)}."
@@ -88,11 +88,6 @@ def _link(fit: Regression, clear: Sequence[Driver], is_swayed: bool) -> Iterator
         yield f"Its {percent(fit.spec.level)} interval is {interval}{steady}."
     if (trend := fit.findings[checks.SHARED_TREND]).case == "loosely":
         yield from of_changes(fit, trend.columns[0])
-
-
-def _weight(driver: Driver) -> float:
-    assert driver.effect is not None
-    return driver.effect.strength**2 if math.isnan(driver.share) else driver.share
 
 
 def _doubt(fit: Regression) -> str:
@@ -114,9 +109,8 @@ def _coverage(fit: Regression) -> str:
     return f"{', '.join(parts)}."
 
 
-def key_figures(fit: Regression, drivers: Sequence[Driver]) -> KeyFigures:
-    effects = [driver.effect for driver in drivers if driver.effect is not None]
-    clear = sum(e.is_clear and e.factor.column not in fit.coincidental for e in effects)
+def key_figures(fit: Regression) -> KeyFigures:
+    clear = sum(e.is_clear and e.factor.column not in fit.coincidental for e in fit.typical_effects)
     figures = [] if is_coincidence(fit) else [*_quality(fit)]
     if fit.model.settings.select:
         of_all = f"of {len(fit.data.predictors)}, as they help to predict"

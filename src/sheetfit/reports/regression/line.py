@@ -84,7 +84,7 @@ def _title(fit: Regression) -> str:
         for times, names in (("×", ()), ("·", ("y", "x")))
     )
     text = next((text for text in texts if len(text) <= LONGEST_EQUATION), "Fitted curve")
-    r2 = "R² of the log" if fit.model.design.logs_y else "R²"
+    r2 = quality_figures(fit)[0].label.removesuffix(" (about zero)")
     return f"{text}     {r2} = {fit.model.r2:.3f}"
 
 

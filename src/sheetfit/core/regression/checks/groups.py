@@ -72,7 +72,7 @@ def _most_dependent(
     Satterthwaite's effective number of groups.
     """
     grouped = {grouping.column for grouping in groupings}
-    columns = [f.column for f in model.design.factors if f.labels and f.column not in grouped]
+    columns = [column for column in model.design.columns if column not in grouped]
     terms = [model.design.spans[column].start + 1 for column in columns]
     tests: list[tuple[float, float, Grouping]] = []
     for term in filter(model.solution.fitted.__contains__, terms if groupings else ()):

@@ -20,7 +20,7 @@ def check_overlap(model: LinearModel, residuals: Residuals) -> Finding:
     design = model.design
     if model.terms_set_aside:
         return _redundancy(model, residuals)
-    if sum(bool(factor.labels) for factor in design.factors) == 1:
+    if len(design.columns) == 1:
         return Finding("OK", "one column", 1.0)
 
     # Always about the mean, or any two positive columns would seem alike.

@@ -20,10 +20,7 @@ class DataColumn:
         self.contents, self.heading, self.values = contents, [sheet, top, column], [sheet, *corners]
         self.cells = str(xl_range_abs(*corners))
         self.formula = f"={quote_sheetname(sheet)}!{self.cells}"
-        self._sheet, self._first = sheet, (top + 1, column)
-
-    def reference(self, index: int) -> str:
-        return f"={quote_sheetname(self._sheet)}!{self.address(index)}"
+        self._first = (top + 1, column)
 
     def address(self, index: int) -> str:
         return str(xl_rowcol_to_cell(self._first[0] + index, self._first[1], True, True))
@@ -69,9 +66,8 @@ def _series(
     series: dict[str, object] = {"categories": x.values, "values": y.values}
     series["name"] = respell(layer.name) or y.heading
     if layer.labels is not None:
-        # From their cells, as XlsxWriter would read some texts as formulas.
-        names = place(layer.labels)
-        custom = [{"value": names.reference(n)} for n in range(len(names.contents))]
+        # Calc shows no label that refers to a cell, and XlsxWriter would take "A!B1" for one.
+        custom = [{"value": str(text).replace("!", "!\u2060")} for text in layer.labels.values]
         look = {"position": "above", "font": _font(9, INK)}
         series["data_labels"] = {"value": True, "custom": custom, **look}
     if layer.mark == "points":
