@@ -4,6 +4,7 @@ import argparse
 from importlib import import_module
 
 SECTIONS = {
+    "targets": "Where users wait",
     "fits": "sheetfit.fit",
     "sheets": "Formulas, as sheets have them",
     "functions": "Every function",

@@ -22,11 +22,19 @@ def _python(*arguments: str | Path) -> Contender:
     )
 
 
+def ours(report: Path, command: str, *arguments: str) -> Contender:
+    return _python("-m", "sheetfit", command, *arguments, "--y", "Sales", "-o", report)
+
+
+def script(report: Path) -> Contender:
+    return _python(_SCRIPT, report)
+
+
 def _spend(x: Any) -> dict[str, Any]:
     return {f"Ads{number}": column for number, column in enumerate(x.T)}
 
 
-def _fit_file(path: Path, rows: int, columns: int) -> tuple[Path]:
+def fit_file(path: Path, rows: int, columns: int) -> tuple[Path]:
     y, x = samples.arrays(rows, columns)
     return samples.csv_file(path, _spend(x) | {"Sales": y})
 
@@ -41,16 +49,13 @@ def run() -> None:
     with tempfile.TemporaryDirectory() as folder:
         data, report = Path(folder, "data.csv"), Path(folder, "report.xlsx")
 
-        def ours(command: str, *arguments: str) -> Contender:
-            return _python("-m", "sheetfit", command, *arguments, "--y", "Sales", "-o", report)
-
         for rows, columns in ((200, 1), (200, 5), (500_000, 1), (500_000, 5)):
-            label, peers = f"`fit`, {rows:,} × {columns}", {"script": _python(_SCRIPT, report)}
-            compare(label, partial(_fit_file, data, rows, columns), ours("fit"), peers)
+            label, peers = f"`fit`, {rows:,} × {columns}", {"script": script(report)}
+            compare(label, partial(fit_file, data, rows, columns), ours(report, "fit"), peers)
         for command, *arguments in (
             ("roi", "--spend", "Ads0", "Ads1", "Ads2"),
             ("forecast", "--periods", "14"),
         ):
             for days in (150, 3650):
                 label, make = f"`{command}`, {days:,} days", partial(_dated_file, data, days)
-                compare(label, make, ours(command, *arguments, "--dates", "Day"), {})
+                compare(label, make, ours(report, command, *arguments, "--dates", "Day"), {})

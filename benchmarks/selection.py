@@ -1,4 +1,4 @@
-"""The automatic model against scikit-learn's, on houses: python -m benchmarks.selection AMES.csv"""
+"""The automatic model against scikit-learn's: python -m benchmarks.selection [AMES.csv]"""
 
 import sys
 from pathlib import Path
@@ -14,6 +14,8 @@ from sheetfit.core.arrays import Floats
 
 # The rules were set on seeds below this.
 FIRST_SEED, SPLITS = 5000, 30
+# It is public, and no part of the project. The tests look for it in the same place.
+AMES = Path(__file__).parents[2] / "shared" / "data" / "ames.csv"
 MODELS = ("select=auto", "LassoCV", "RidgeCV")
 
 
@@ -53,4 +55,4 @@ def _print_errors(houses: pd.DataFrame) -> None:
 
 
 if __name__ == "__main__":
-    _print_errors(read_houses(Path(sys.argv[1])))
+    _print_errors(read_houses(Path(sys.argv[1]) if sys.argv[1:] else AMES))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from types import NoneType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,14 +17,15 @@ from sheetfit.cells.grid.arrays import (
     is_pandas,
     labels_given,
 )
+from sheetfit.cells.options.specs import TableReading
 from sheetfit.cells.table.answers import answer_in
-from sheetfit.cells.table.x_columns import named_columns
-from sheetfit.core.arrays import Floats
+from sheetfit.cells.table.x_columns import assign_roles
+from sheetfit.core.arrays import Floats, Indexes
 from sheetfit.core.errors import FitError
 from sheetfit.core.terms.categories import categories_of, category_codes
 from sheetfit.core.terms.design import Design
 from sheetfit.core.terms.factors import Categorical, Factor, Termless
-from sheetfit.core.terms.sample import Predictor, find_predictor, name_predictors
+from sheetfit.core.terms.sample import Predictor, name_predictors
 from sheetfit.core.text import quoted
 
 
@@ -63,34 +64,45 @@ def as_outcome(values: ArrayLike) -> tuple[Floats, str]:
     return as_vector(values, "y")
 
 
-def read_predictors(
-    x: Any, names: Sequence[str] | None, named_categories: Any
-) -> tuple[Floats, tuple[Predictor, ...], list[str]]:
-    """x as a matrix with a code for each category; its columns; and their number formats."""
+class Predictors(NamedTuple):
+    # With a code for each category.
+    matrix: Floats
+    predictors: tuple[Predictor, ...]
+    formats: list[str]
+    # The name of any column of clusters, and its codes.
+    cluster: tuple[str, Floats] | None = None
+
+
+def read_predictors(x: Any, names: Sequence[str] | None, reading: TableReading) -> Predictors:
+    """Of the reading, only categories, absorb and cluster apply."""
     kinds = set(x.dtypes) if hasattr(x, "columns") else {getattr(x, "dtype", None)}
-    if kinds == {np.dtype(float)} and x.ndim == 2 and x.size and named_categories is None:
+    has_roles = reading.categories or reading.absorb or reading.cluster
+    if kinds == {np.dtype(float)} and x.ndim == 2 and x.size and not has_roles:
         # Floats are fitted where they lie, as a copy would slow a large fit by half.
         width = np.shape(x)[1]
-        return as_floats(x, "x"), _predictors(names, width), ["General"] * width
+        return Predictors(as_floats(x, "x"), _predictors(names, width), ["General"] * width)
     columns = columns_of(x, "x")
     if not columns:
         raise FitError(f"x must be one or more columns, but has shape {np.shape(x)}.")
-    predictors = list(_predictors(names, len(columns)))
-    formats = [column.number_format for column in columns]
-    if named_categories is None or isinstance(named_categories, str):
-        told = named_columns(named_categories, predictors)
-    else:
-        told = {find_predictor(str(name), predictors) for name in named_categories}
-    numbers = []
+    choice = assign_roles(_predictors(names, len(columns)), reading)
+    predictors, numbers = list(choice.selected), []
     for index, column in enumerate(columns):
-        if index in told or column.levels is not None or _holds_words(column):
-            words = _words(column)
+        is_named = index in choice.categories or index == choice.cluster
+        if is_named or column.levels is not None or _holds_words(column):
+            words, places = _distinct_words(column)
             categories = categories_of(words, column.levels or ())
             predictors[index] = predictors[index]._replace(categories=categories)
-            numbers.append(category_codes(words, categories))
+            numbers.append(category_codes(words, categories)[places])
         else:
             numbers.append(as_floats(column.values, "x"))
-    return np.array(numbers).T, tuple(predictors), formats
+    return Predictors(
+        np.array([numbers[index] for index in choice.fitted]).T,
+        tuple(predictors[index] for index in choice.fitted),
+        [columns[index].number_format for index in choice.fitted],
+        None
+        if choice.cluster is None
+        else (predictors[choice.cluster].name, numbers[choice.cluster]),
+    )
 
 
 def _predictors(names: Sequence[str] | None, width: int) -> tuple[Predictor, ...]:
@@ -146,14 +158,24 @@ def _words(column: ArrayColumn) -> list[Hashable]:
     return [None if value in gaps else value for value in values] if gaps else values
 
 
+def _distinct_words(column: ArrayColumn) -> tuple[list[Hashable], Indexes]:
+    """The same for its distinct values where those are quick to find, with each row's place."""
+    if column.factor is not None:
+        cells, places = column.factor
+        return _words(ArrayColumn(np.array(cells, object))), places
+    if column.values.dtype.kind in "iuf" and column.dates is None:
+        distinct = np.unique(column.values)
+        return _words(ArrayColumn(distinct)), distinct.searchsorted(column.values)
+    return _words(column), np.arange(len(column.values))
+
+
 def _holds_words(column: ArrayColumn) -> bool:
     """Numbers as text don't count, so that they are refused rather than made categories."""
-    if column.values.dtype != object or str not in set(map(type, column.values)):
-        return False
-    for value in set(_words(column)) - {None}:
+    words = set(_distinct_words(column)[0]) - {None} if column.values.dtype == object else set()
+    for value in words:
         if not isinstance(value, str):
             return False
         with suppress(ValueError):
             if np.isfinite(float(value.replace(",", "").strip(" $€£%"))):
                 return False
-    return True
+    return bool(words)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from copy import deepcopy
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -199,14 +199,14 @@ def fit(
     if options and _reads_cells(spec):
         rows, model = _fit_cells(y, x, weights, names, spec)
     else:
-        rows = _given_rows(y, x, weights, names, options.get("categories"), index)
+        rows = _given_rows(y, x, weights, names, spec.reading, index)
         model = rows.fit(spec.settings)
     return Model(**vars(model), _spec=spec, _rows=rows, _index=index, _matches_by_name=bool(names))
 
 
 def _reads_cells(spec: RegressionSpec) -> bool:
     """Whether an option asks for something that only the worksheet's reader does."""
-    is_plain = spec.reading == TableReading(categories=spec.reading.categories)
+    is_plain = replace(spec.reading, categories=None, absorb=None, cluster=None) == _USUAL.reading
     return spec.settings.looks_back or bool(spec.settings.select) or not is_plain
 
 
@@ -222,19 +222,21 @@ def _with_roles(x: Any, data: DataFrame, reading: TableReading) -> Any:
 
 
 def _given_rows(
-    y: Any, x: Any, weights: Any, names: Sequence[str] | None, categories: object, index: Any
+    y: Any, x: Any, weights: Any, names: Sequence[str] | None, reading: TableReading, index: Any
 ) -> GivenRows:
     views = [each.copy(deep=False) for each in (y, x, weights) if hasattr(each, "iloc")]
     outcome, y_format = as_outcome(y)
-    columns, predictors, formats = read_predictors(x, names, categories)
+    columns, predictors, formats, cluster = read_predictors(x, names, reading)
     row_weights = None if weights is None else as_vector(weights, "weights")[0]
     for argument, values in (("x", columns), ("weights", row_weights)):
         if values is not None and len(values) != len(outcome):
             raise FitError(f"y has {len(outcome)} rows but {argument} has {len(values)}.")
-    sample = Sample(outcome, columns, row_weights, (column_names(y) or ["y"])[0], predictors)
     if columns.size <= _MOST_COPIED:
-        sample, views = deepcopy(sample), []
-    return GivenRows(sample, [y_format, *formats], index, views)
+        outcome, columns, row_weights, views = copy(outcome), copy(columns), copy(row_weights), []
+    clusters = None if cluster is None else np.nan_to_num(cluster[1], nan=-1).astype(np.intp)
+    y_name = (column_names(y) or ["y"])[0]
+    sample = Sample(outcome, columns, row_weights, y_name, predictors, clusters=clusters)
+    return GivenRows(sample, [y_format, *formats], index, views, cluster and cluster[0])
 
 
 @quiet_arithmetic()

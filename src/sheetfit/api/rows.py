@@ -36,10 +36,11 @@ class GivenRows:
     index: Any
     # While pandas sees these shallow copies, it never writes to the memory that they share.
     views: Sequence[object]
+    cluster_name: str | None
 
     def fit(self, settings: Settings) -> LinearModel:
         sample = self.sample
-        if sample.weights is None and is_always_plain(sample, settings):
+        if sample.weights is None and sample.clusters is None and is_always_plain(sample, settings):
             # The solver notices gaps at no cost, where looking for them would take a pass.
             with suppress(OutOfRangeError, TooLittleDataError):
                 return fit_sample(sample, settings)
@@ -59,6 +60,10 @@ class GivenRows:
             raise FitError("The arrays have been changed since they were fitted; fit them again.")
         own, nowhere = deepcopy(self.sample), np.zeros(len(self.sample.y), bool)
         y, *xs = map(self._strip, self.formats)
+        cluster = None
+        if self.cluster_name and own.clusters is not None:
+            codes = np.where(own.clusters < 0, np.nan, own.clusters)
+            cluster = Column(self.cluster_name, y, codes, nowhere)
         return Frame(
             outcome=Column(own.y_name, y, own.y, nowhere),
             predictors=own.predictors,
@@ -67,6 +72,7 @@ class GivenRows:
             selected=own.predictors,
             used=self._is_complete(),
             empty=nowhere,
+            cluster=cluster,
             weight=None if own.weights is None else Column("Weight", y, own.weights, nowhere),
         )
 
@@ -82,7 +88,9 @@ class GivenRows:
             if values is not None and np.isinf(values).any():
                 raise FitError(f"{argument} holds an infinite value; correct it or make it NaN.")
         keep: Mask = ~np.isnan(y)
-        keep[np.isnan(x).nonzero()[0]] = False
+        keep &= ~np.isnan(x).any(axis=1)
+        if self.sample.clusters is not None:
+            keep &= self.sample.clusters >= 0
         if weights is not None:
             if (weights < 0).any():
                 raise FitError(NEGATIVE_WEIGHT)

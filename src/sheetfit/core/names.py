@@ -2,11 +2,14 @@
 
 import difflib
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from sheetfit.core.errors import ChoiceError
 from sheetfit.core.text import quoted
 
 
+# Each of a wide table's names is looked up among all of the others.
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """Names match whatever their letter case and spacing."""
     return "".join(name.split()).casefold()
@@ -16,18 +19,18 @@ def find_name(
     wanted: str, names: Sequence[str], kind: str, aliases: Mapping[str, int] | None = None
 ) -> int:
     """The position of `wanted` among `names`; an exact spelling wins over one in another case."""
-    keys = [name_key(name) for name in names]
+    keys, key = list(map(name_key, names)), name_key(wanted)
     matches = [index for index, name in enumerate(names) if name == wanted] or [
-        index for index, key in enumerate(keys) if key == name_key(wanted)
+        index for index, other in enumerate(keys) if other == key
     ]
     if len(matches) == 1:
         return matches[0]
     if matches:
         raise ChoiceError(f"More than one {kind} is named {quoted(wanted)}; rename one.")
     for alias, index in (aliases or {}).items():
-        if name_key(alias) == name_key(wanted):
+        if name_key(alias) == key:
             return index
-    key = name_key(wanted)[:100]
+    key = key[:100]
     # "Revenue" is nearer to "Total revenue (USD, net)" than their spellings are.
     close = [other for other in keys if len(key) > 2 and key in other]
     close += difflib.get_close_matches(key, keys, n=3, cutoff=0.5)

@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
 
+from benchmarks.groups import panel
+from benchmarks.series import months
 from sheetfit.formulas import evaluate
 from tests.support.data import column, columns_of, grid, public_frame
+from tests.support.tables import as_table, call
 
 RANDOM = np.random.default_rng(0)
 PRICE, JUNK = RANDOM.uniform(1, 9, (2, 25))
@@ -29,7 +32,7 @@ def test_each_row_is_what_its_options_select(names, given):
     assert [row[2] for row in rows] == sorted(row[2] for row in rows)
     for _, options, error, adjusted_r2, _ in rows:
         assert error == pytest.approx(refitted_error(y, x, options), rel=1e-9)
-        assert adjusted_r2 == evaluate("LR_ADJR2", y, x, options)
+        assert adjusted_r2 == pytest.approx(evaluate("LR_ADJR2", y, x, options), rel=1e-13)
 
 
 def test_the_true_model_wins_and_impossible_logs_are_passed_over():
@@ -45,3 +48,26 @@ def test_advertising_is_better_without_newspaper():
         "Options"
     ]
     assert options.index("omit=newspaper") < options.index("degree=1") < options.index("omit=TV")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "omit=Month",
+        "omit=Month, log=y, degree=2, weights=Year",
+        "omit=Month, intercept=false",
+        "omit=Month, absorb=Year",
+        "time=Month, log=both",
+    ],
+)
+def test_a_rival_without_a_column_scores_as_it_does_when_fitted_by_itself(options):
+    frame = panel(0, 6, 20).sample(frac=1, random_state=0).assign(Month=months(120))
+    frame = frame.assign(Twice=2 * frame.Price, Region=frame.State.isin(["State 0", "State 1"]))
+    frame["Region"] = frame.Region.map({True: "North", False: "South"})
+    rivals = as_table(call("LR_COMPARE", frame, "Sales", options))
+    smaller = rivals[rivals.index.str.startswith("Without")]
+    assert len(smaller) >= 5
+    for _, (own, error, adjusted, _) in smaller.iterrows():
+        alone = as_table(call("LR_COMPARE", frame, "Sales", own))
+        (found,) = alone[alone.Options == own].to_numpy()
+        assert list(found[1:3]) == pytest.approx([error, adjusted])

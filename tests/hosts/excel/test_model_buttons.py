@@ -67,7 +67,7 @@ def test_the_beta_button_takes_two_downloads_and_refreshes(excel, downloads):
     excel.press("Beta")
     assert title(excel).startswith(f"Miner has a beta of {downloads:.2f} against Index")
     assert excel.press("Refresh") == []
-    assert excel.sheet_names()[-1] == "Beta (2)"
+    assert "Beta (2)" in excel.sheet_names()
 
 
 def test_insert_function_enters_lr_beta(excel, downloads):

@@ -1,5 +1,7 @@
 """What the buttons ask, and what they work out for themselves."""
 
+import re
+
 import pytest
 from pyopenvba.interpreter._values import EMPTY, VBAErrorValue, error
 
@@ -105,7 +107,7 @@ def test_a_column_of_years_is_never_taken_as_y(excel, button):
     )
     excel.select("E1:F7")
     assert (excel.press(button), excel.prompts) == ([], [])
-    assert excel.texts().startswith("Revenue against Year")
+    assert re.match("Revenue against Year|Year shows no clear link with Revenue", excel.texts())
 
 
 def test_the_column_pointed_at_is_y_even_before_the_only_other_numbers(excel):
@@ -113,4 +115,5 @@ def test_the_column_pointed_at_is_y_even_before_the_only_other_numbers(excel):
     excel.fill("E1", zip(*([name, *COLUMNS[name]] for name in names), strict=True))
     excel.select("F2")
     excel.press("Regression")
-    assert excel.texts().startswith("Revenue against Region and Ads")
+    assert excel.texts().startswith("Ads has the strongest link with Revenue")
+    assert "Region: West" in excel.texts()

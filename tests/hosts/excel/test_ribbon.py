@@ -187,7 +187,8 @@ STORES = [
 
 
 def estimates(excel):
-    rows = excel.evaluate('Range("B5:C20").Value2')
+    rows = excel.evaluate('Range("B5:C90").Value2')
+    # The table of terms comes after that of the drivers.
     return {term: value for term, value in rows if term in ("Ads", "Region: West", "Promo")}
 
 

@@ -54,16 +54,21 @@ def test_the_chart_holds_the_points_the_line_and_both_bands(report):
 def test_calc_answers_a_typed_value_without_the_add_in(intercept, tmp_path):
     report = write(fitted(PRICE, SQFT, options=spec_of(intercept=intercept)), tmp_path / "r.xlsx")
     typed = [2200, 5000, "big"]
-    copies = [edited(report, tmp_path / f"{x}.xlsx", {"Fit line!I20": x}) for x in typed]
+    # An intercept has two rows for its interval.
+    cell = 18 + 2 * intercept
+    copies = [edited(report, tmp_path / f"{x}.xlsx", {f"Fit line!I{cell}": x}) for x in typed]
     inside, outside, text = (book.active for book in recalculated(copies, tmp_path))
 
     design = np.c_[np.ones(7), [*SQFT, *typed[:2]]][:, 1 - intercept :]
     oracle = sm.OLS(PRICE, design[:5]).fit().get_prediction(design[5:]).summary_frame()
-    shown = [[sheet[f"I{row}"].value for row in (21, 22, 23)] for sheet in (inside, outside)]
+    shown = [[sheet[f"I{cell + down}"].value for down in (1, 2, 3)] for sheet in (inside, outside)]
     assert_allclose(shown, oracle[["mean", "obs_ci_lower", "obs_ci_upper"]], rtol=1e-11)
-    assert "outside" not in inside["H24"].value
-    assert "outside the data" in outside["H24"].value
-    assert (text["I21"].value or "", text["H24"].value[:13]) == ("", "Type a number")
+    assert "outside" not in inside[f"H{cell + 4}"].value
+    assert "outside the data" in outside[f"H{cell + 4}"].value
+    assert (text[f"I{cell + 1}"].value or "", text[f"H{cell + 4}"].value[:13]) == (
+        "",
+        "Type a number",
+    )
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,7 @@ def compare(fit: Regression) -> list[Comparison]:
         if unjudged:
             notes.append(f"Not judged on {counted(unjudged, 'row')} unlike any other.")
         text = options_text(spec) or "degree=1"
-        rows.append(Comparison(name, text, score.error, score.model.adjusted_r2, " ".join(notes)))
+        rows.append(Comparison(name, text, score.error, score.adjusted_r2, " ".join(notes)))
     return rows
 
 
@@ -74,10 +74,11 @@ def _candidates(fit: Regression) -> Iterator[tuple[str, Rival, RegressionSpec]]:
     positive = frozenset(column for column in measures if sample.x[:, column].min() > 0)
 
     def selecting(rival: Rival) -> tuple[Rival, RegressionSpec]:
-        names = list(dict.fromkeys(map(data.option_name, sorted(rival.logged))))
-        log = "+".join(["y", *names] if rival.logs_y else names)
         if rival.logged and rival.logged == measures - {rival.omitted}:
             log = "both" if rival.logs_y else "x"
+        else:
+            names = list(dict.fromkeys(map(data.option_name, sorted(rival.logged))))
+            log = "+".join(["y", *names] if rival.logs_y else names)
         reading = fit.spec.reading
         if rival.omitted is not None:
             omit = "+".join(filter(None, [reading.omit, data.option_name(rival.omitted)]))

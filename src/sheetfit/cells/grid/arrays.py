@@ -40,6 +40,8 @@ class ArrayColumn(NamedTuple):
     levels: tuple[Hashable, ...] | None = None
     # Dates as they were given, which name their categories if they are taken as such.
     dates: Any = None
+    # Where pandas has found them: the distinct cells, and each row's place among those.
+    factor: tuple[list[Cell], NDArray[np.intp]] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,9 +123,9 @@ def columns_of(values: Any, argument: str) -> list[ArrayColumn]:
 def _column(values: Any, argument: str) -> ArrayColumn:
     kind = values.dtype
     if hasattr(kind, "categories"):
-        levels = tuple(map(as_cell, kind.categories)) if kind.ordered else ()
-        words = list(map(as_cell, as_array(values.astype(object), argument)))
-        return ArrayColumn(np.array(words, object), levels=levels)
+        return _factorised(values, tuple(map(as_cell, kind.categories)) if kind.ordered else ())
+    if kind.name in ("str", "string") and is_pandas(values):
+        return _factorised(values, None)
     given = values
     if hasattr(kind, "freq"):
         values = getattr(values, "dt", values).to_timestamp()
@@ -136,6 +138,13 @@ def _column(values: Any, argument: str) -> ArrayColumn:
         days = (array.astype("datetime64[us]") - np.datetime64(EPOCH)) / np.timedelta64(1, "D")
         return ArrayColumn(days, DATE_FORMAT, dates=given)
     return ArrayColumn(array / np.timedelta64(1, "D") if array.dtype.kind == "m" else array)
+
+
+def _factorised(values: Any, levels: tuple[Hashable, ...] | None) -> ArrayColumn:
+    codes, distinct = values.factorize()
+    # A gap has the code −1, and so takes the last place.
+    cells = [*map(as_cell, distinct.tolist()), None]
+    return ArrayColumn(np.array(cells, object)[codes], levels=levels, factor=(cells, codes))
 
 
 def is_date(value: object) -> bool:
@@ -170,7 +179,7 @@ def as_cells(values: Any, argument: str, has_header: bool, index: Any = None) ->
     usual = map(_USUAL_NAMES.get(argument, "X{}").format, count(1))
     for name, column in zip(column_names(values) or usual, columns, strict=False):
         cells = column.values.tolist()
-        if column.values.dtype == object:
+        if column.values.dtype == object and column.factor is None:
             cells = list(map(as_cell, cells))
         grid = PackedGrid.of_column([name, *cells] if has_header else cells)
         area = PackedArea(grid, grid.height, 1, None, (column.number_format,))

@@ -84,9 +84,10 @@ def names_identifiers(name: str) -> bool:
 
 def numbers_rows(name: str, cells: Sequence[Cell]) -> bool:
     """A driver may run 1, 2, 3 too, so the header must say so, and no number may come twice."""
+    if not _NUMBERS_ROWS.fullmatch(name):
+        return False
     texts = [name_of(cell) for cell in cells if _is_value(cell)]
-    is_distinct = len(set(texts)) == len(texts) and all(map(str.isdigit, texts))
-    return is_distinct and bool(_NUMBERS_ROWS.fullmatch(name))
+    return len(set(texts)) == len(texts) and all(map(str.isdigit, texts))
 
 
 def _is_value(cell: Cell) -> bool:

@@ -36,6 +36,7 @@ class Choice(NamedTuple):
     categories: set[int]
     weights: int | None
     time: int | None
+    cluster: int | None
 
 
 class XColumns(NamedTuple):
@@ -49,7 +50,10 @@ class XColumns(NamedTuple):
 
 
 def choose_x(strips: Sequence[Strip], header: int | None, options: TableReading) -> Choice:
-    selected = name_predictors(*header_names(strips, header))
+    return assign_roles(name_predictors(*header_names(strips, header)), options)
+
+
+def assign_roles(selected: tuple[Predictor, ...], options: TableReading) -> Choice:
     weights = None if options.weights is None else find_predictor(options.weights, selected)
     omitted, absorbed = (named_columns(text, selected) for text in (options.omit, options.absorb))
     categories, clusters = (
@@ -80,7 +84,8 @@ def choose_x(strips: Sequence[Strip], header: int | None, options: TableReading)
             each._replace(role="absorbed") if place in absorbed else each
             for place, each in enumerate(selected)
         )
-    return Choice(selected, sorted(terms | absorbed), categories | absorbed, weights, time)
+    cluster = min(clusters, default=None)
+    return Choice(selected, sorted(terms | absorbed), categories | absorbed, weights, time, cluster)
 
 
 def read_x(

@@ -139,10 +139,19 @@ class LinearModel:
     @property
     def adjusted_r2(self) -> float:
         """1 − (1 − R²)(n − 1)/(n − k), with n in place of n − 1 where there is no intercept."""
-        if self.degrees_of_freedom <= 0 or not self.estimator.has_standard_errors:
+        return self._adjusted(self._unexplained, self.degrees_of_freedom)
+
+    def adjusted_r2_without(self, effects: Floats) -> float:
+        """That of the least squares fit that lacks these parts along orthonormal axes."""
+        total = math.hypot(self.solution.residual_length, self.solution.explained_length)
+        parts = effects / (self.fixed_effects.total_length if self.fixed_effects else total)
+        unexplained = self._unexplained + float(parts @ parts)
+        return self._adjusted(unexplained, self.degrees_of_freedom + len(effects))
+
+    def _adjusted(self, unexplained: float, freedom: int) -> float:
+        if freedom <= 0 or not self.estimator.has_standard_errors:
             return np.nan
-        total_freedom = self.observations - self.settings.intercept
-        return 1 - self._unexplained * total_freedom / self.degrees_of_freedom
+        return 1 - unexplained * (self.observations - self.settings.intercept) / freedom
 
     @property
     def f_statistic(self) -> float:

@@ -151,7 +151,9 @@ class Residuals:
     @property
     def leave_one_out_misses(self) -> Floats:
         """The error, in y's own units, of predicting each row from all the others."""
-        misses = self.raw / self.leverage_complement
+        return self.in_units_of_y(self.raw / self.leverage_complement)
+
+    def in_units_of_y(self, misses: Floats) -> Floats:
         return -self.sample.y * np.expm1(-misses) if self.design.logs_y else misses
 
     def leave_one_out_rmse(self) -> float:

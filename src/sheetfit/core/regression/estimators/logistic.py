@@ -8,6 +8,7 @@ import numpy as np
 from sheetfit.core.arrays import Floats
 from sheetfit.core.deadline import check_deadline
 from sheetfit.core.errors import ChoiceError, FitError
+from sheetfit.core.least_squares.products import BLOCK_ROWS
 from sheetfit.core.regression.estimators.base import (
     Estimate,
     Estimator,
@@ -22,11 +23,15 @@ from sheetfit.core.terms.sample import Sample
 from sheetfit.core.text import listed, quoted
 
 _MOST_STEPS = 60
-# Newton's steps square their error, so the one after a step this small would be lost in rounding.
+# Newton's steps square their error, so one this small ends at the maximum.
 _CONVERGED = 1e-7
 # A step that lowers no row's likelihood by this share of another's gain leads off to infinity.
 _SEPARATED = 1e-9
-_SAFE_STEP = 0.5
+# A step that moves no log odds further than this is sure to raise the likelihood.
+_SAFE_STEP = 1.75
+# Where the outcomes are separated, each step adds about 1 to some log odds, for ever.
+_RUNAWAY = 0.5
+_JITTER = 1e-18
 
 
 def chance(log_odds: Floats) -> Floats:
@@ -97,10 +102,13 @@ class Logistic(Estimator):
         solution, y = start.solution, sample.y
         weights = np.ones(len(y)) if sample.weights is None else sample.weights
         # On these columns the first Hessian is nearly the identity, however alike the terms are.
-        columns = np.ascontiguousarray(solution.whitened(start.offsets).T)
+        columns = solution.whitener[:, 1:] @ start.offsets.T
+        columns += solution.whitener[:, :1]
         mean = float(sample.shares @ y) if settings.intercept else 0.5
-        null = np.full(len(y), np.log(mean / (1 - mean)))
-        effects, hessian = _maximise(columns, weights, columns @ (weights * null), start)
+        # Fisher's discriminant, which is a multiple of the least squares fit, is a close start.
+        scale = 1 / (mean * (1 - mean) * max(solution.unexplained, 0.5))
+        guess = np.log(mean / (1 - mean)) + scale * (y - mean) if settings.intercept else 0 * y
+        effects, hessian = _maximise(columns, weights, columns @ (weights * guess), start)
 
         root, point = np.linalg.inv(np.linalg.cholesky(hessian)), effects @ solution.whitener
         term_whitener = root @ solution.term_whitener
@@ -127,28 +135,39 @@ def _maximise(
     columns: Floats, weights: Floats, effects: Floats, start: Residuals
 ) -> tuple[Floats, Floats]:
     """The coefficients of the columns at the maximum, and the Hessian there."""
-    y, is_converged = start.sample.y, False
-    signs, log_odds, scaled = 2 * y - 1, effects @ columns, np.empty_like(columns)
+    y = start.sample.y
+    signs, log_odds = 2 * y - 1, effects @ columns
     for _ in range(_MOST_STEPS):
-        check_deadline()
-        misses = chance(-signs * log_odds)
-        np.multiply(columns, np.sqrt(weights * misses * (1 - misses)), out=scaled)
-        hessian = scaled @ scaled.T
-        if is_converged:
-            return effects, hessian
-        step = np.linalg.lstsq(hessian, columns @ (weights * signs * misses), rcond=1e-15)[0]
+        hessian, gradient = _derivatives(columns, weights, signs, log_odds)
+        step = np.linalg.solve(hessian + _JITTER * np.eye(len(hessian)), gradient)
         change = step @ columns
         gains = signs * change
         lowest, highest = gains.min(), gains.max()
-        if highest > _SAFE_STEP and lowest > -_SEPARATED * highest:
+        if highest > _RUNAWAY and lowest > -_SEPARATED * highest:
             break
-        is_converged = max(highest, -lowest) < _CONVERGED
-        if -lowest > _SAFE_STEP:
+        if (size := max(highest, -lowest)) < _CONVERGED:
+            return effects + step, hessian
+        if size > _SAFE_STEP:
             before = _deviance(log_odds, y, weights)
             while _deviance(log_odds + change, y, weights) > before * (1 + 1e-12):
                 step, change = step / 2, change / 2
         effects, log_odds = effects + step, log_odds + change
     raise _separation(start, step @ start.solution.whitener[:, 1:])
+
+
+def _derivatives(
+    columns: Floats, weights: Floats, signs: Floats, log_odds: Floats
+) -> tuple[Floats, Floats]:
+    """Minus the Hessian of the log likelihood, and its gradient, summed over blocks of rows."""
+    hessian, gradient = np.zeros((len(columns), len(columns))), np.zeros(len(columns))
+    for first in range(0, len(signs), BLOCK_ROWS):
+        check_deadline()
+        rows = slice(first, first + BLOCK_ROWS)
+        block, misses = columns[:, rows], chance(-signs[rows] * log_odds[rows])
+        weighted = weights[rows] * misses
+        hessian += (block * (weighted * (1 - misses))) @ block.T
+        gradient += block @ (weighted * signs[rows])
+    return hessian, gradient
 
 
 def _deviance(log_odds: Floats, y: Floats, weights: Floats) -> float:
