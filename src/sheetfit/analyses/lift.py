@@ -10,11 +10,11 @@ import numpy as np
 from sheetfit.cells.grid.packing import Cells
 from sheetfit.cells.lift.reader import Trial, read_spend, read_trial
 from sheetfit.cells.options.specs import LiftSpec
-from sheetfit.core.ad_spend.oddities import unfinished_ends
 from sheetfit.core.errors import ChoiceError, OutOfRangeError
 from sheetfit.core.lift.controls import from_controls
 from sheetfit.core.lift.forecast import from_forecast
 from sheetfit.core.lift.placebos import Counterfactual
+from sheetfit.core.time.unfinished import unfinished_row
 
 
 class Interval(NamedTuple):
@@ -90,7 +90,7 @@ class Lift:
         """Whether the last row is far below those before it, in regions left alone if any are."""
         trial = self.trial
         witness = trial.controls.sum(axis=1) if trial.has_controls else trial.outcome
-        return len(witness) - 1 in unfinished_ends(witness)
+        return unfinished_row(witness, trial.days)
 
 
 def analyse_lift(

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from statsmodels.tsa.statespace.mlemodel import MLEModel
 
-from benchmarks import forecast as benchmark
-from sheetfit.core.forecast.kalman import FADE, Variances, look_ahead, run_filter
+from benchmarks.forecast import ets as benchmark
+from sheetfit.core.forecast.kalman import FADE, ErrorModel, Variances, loadings_ahead, run_filter
 from sheetfit.formulas import Area, CellError, Range, evaluate
 from tests.support.data import column, serials
 
@@ -198,7 +198,9 @@ def test_the_filter_agrees_with_statsmodels():
     at_start, changes = np.array([50, 5, 0.3, 0.7, 4, 4]), np.array([0.2, 0, 0.05, 0.1, 0.01, 0.01])
     variances = Variances(np.array([0.6]), at_start[:, None], changes[:, None])
     (state,) = run_filter(values, waves[:30], variances, [30])
-    mean, variance = look_ahead(state, waves[30:], variances, 0)
+    loadings = loadings_ahead(waves[30:])
+    mean = loadings @ state.coefficients[0]
+    errors = ErrorModel(loadings, state.covariance[..., 0], changes, 0.6)
 
     step = np.diag([1, 1, FADE, FADE, 1, 1])
     step[0, 1:3] = 1
@@ -209,7 +211,16 @@ def test_the_filter_agrees_with_statsmodels():
     model.initialize_known(np.zeros(6), step @ np.diag(at_start) @ step.T + np.diag(changes))
     theirs = model.ssm.filter()
     assert mean[:, 0] == pytest.approx(theirs.forecasts[0, 30:], rel=1e-9)
-    assert variance[:, 0] == pytest.approx(theirs.forecasts_error_cov[0, 0, 30:], rel=1e-9)
+    assert errors.variances() == pytest.approx(theirs.forecasts_error_cov[0, 0, 30:], rel=1e-9)
+
+    # The errors' whole covariance follows from that of the states: Z T^(j−i) P Z'.
+    design, states = model["design"][0].T[30:], theirs.predicted_state_cov.T[30:36]
+    between = np.zeros((6, 6))
+    for i, j in zip(*np.triu_indices(6), strict=True):
+        moved = np.linalg.matrix_power(step, j - i)
+        between[i, j] = between[j, i] = design[j] @ moved @ states[i] @ design[i] + 0.6 * (i == j)
+    weights = np.array([0, 1, 2, 0.5, 1, 3])
+    assert errors.variance_of_sum(weights) == pytest.approx(weights @ between @ weights, rel=1e-9)
 
 
 def test_on_real_series_it_beats_last_year_and_ets():

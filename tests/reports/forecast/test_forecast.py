@@ -23,7 +23,11 @@ from workbook.markets import monthly_sales
 MONTHS, SALES = (list(cells) for cells in zip(*monthly_sales()[:49], strict=True))
 
 
-def outlook(values=SALES, dates=MONTHS, periods=12):
+def outlook(*arguments, **settings):
+    return outlooks(*arguments, **settings).whole
+
+
+def outlooks(values=SALES, dates=MONTHS, periods=12):
     return analyse_forecast(
         column(*values),
         column(*dates[: len(values)]),
@@ -41,7 +45,7 @@ def write(found, folder):
 
 
 def test_the_table_and_the_chart_hold_the_figures_of_the_formula(tmp_path):
-    report = write(outlook(), tmp_path)
+    report = write(outlooks(), tmp_path)
     _, forecast, lower, upper = np.array(
         evaluate("LR_FORECAST", column(*SALES), column(*MONTHS), 12)[1:]
     ).T
@@ -96,14 +100,14 @@ def test_a_simple_rule_that_did_better_is_named():
 
 
 def test_the_notes_say_what_is_missing():
-    text = " ".join(notes(outlook(["Sales", 0, 0, *SALES[3:9], None, *SALES[10:20]]), []))
+    text = " ".join(notes(outlooks(["Sales", 0, 0, *SALES[3:9], None, *SALES[10:20]]), []))
     assert [part in text for part in ("two full years", "(Sep 2023)", "zero or")] == [True] * 3
 
 
 @pytest.mark.validator
 @pytest.mark.parametrize("dates", [MONTHS, ["Period", *range(1, 49)]])
 def test_reports_are_valid_and_names_stay_text(dates, tmp_path):
-    report = write(outlook(["=1+1 <b>", *SALES[1:]], dates, periods=40), tmp_path)
+    report = write(outlooks(["=1+1 <b>", *SALES[1:]], dates, periods=40), tmp_path)
     assert validation_errors(report) == []
     cells = [cell for row in openpyxl.load_workbook(report).active.rows for cell in row]
     assert {cell.data_type for cell in cells if "1+1" in str(cell.value)} == {"s"}

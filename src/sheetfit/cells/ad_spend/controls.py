@@ -40,7 +40,7 @@ def read_controls(controls: Cells, data: Frame, rows: Indexes, options: TableRea
         read_predictor(strip, predictor.name, every_row, options, data.passed_over)
         for strip, predictor in zip(strips, named, strict=True)
     ]
-    columns = list(map(_commonest_first, columns))
+    columns = list(map(commonest_first, columns))
     usable = data.used & np.isin(np.arange(len(data.y)), rows)
     numeric = {s: c for s, c in zip(strips, columns, strict=True) if c.categories is None}
     if options.words is None:
@@ -60,7 +60,7 @@ def read_controls(controls: Cells, data: Frame, rows: Indexes, options: TableRea
     return Controls(predictors, design, design.matrix(values))
 
 
-def _commonest_first(column: Numbers) -> Numbers:
+def commonest_first(column: Numbers) -> Numbers:
     """The other categories' effects are measured from the first, so it should be the usual case."""
     if column.categories is None or column.blanks.any() or np.isnan(column.values).all():
         return column

@@ -67,6 +67,11 @@ def pivot(exports: Sequence[Export], periods: Cells, options: TableReading) -> P
     if len(dated) < 2 or dates.are_numbered or any(e.table.dates.are_numbered for e in exports):
         reason = "periods and the export need real dates, two or more; check both."
         raise RefusalError(VALUE, reason)
+    if any(dates.are_fiscal != export.table.dates.are_fiscal for export in exports):
+        raise RefusalError(
+            VALUE,
+            "Fiscal labels don't say which days they cover; give periods and exports real dates.",
+        )
     dated = dated[dates.days[dated].argsort()]
     calendar = dates.calendar(dated)
 

@@ -15,10 +15,11 @@ from sheetfit.cells.table.frame import Frame
 from sheetfit.cells.table.periods import Summed, sum_by_period
 from sheetfit.cells.table.reader import Selection, read_frame
 from sheetfit.core.ad_spend.history import History
-from sheetfit.core.ad_spend.oddities import false_zeros, unfinished_ends
+from sheetfit.core.ad_spend.oddities import false_zeros
 from sheetfit.core.arrays import Floats, Indexes, Mask
 from sheetfit.core.errors import TooLittleDataError
 from sheetfit.core.text import quoted
+from sheetfit.core.time.unfinished import unfinished_row
 
 MAX_CHANNELS = 40
 MAX_ROWS = 20_000
@@ -74,7 +75,7 @@ def read_ad_spend(
     days = data.time
     _require_spend(data, days)
     values = data.y if days is None else np.where(false_zeros(data.y), np.nan, data.y)
-    rows = _rows_to_keep(data, values, days)
+    rows = _rows_to_keep(data, values, days, options)
     if days is not None:
         _require_one_row_each(days, rows)
     names = [predictor.name for predictor in data.predictors]
@@ -169,9 +170,13 @@ def _require_spend(data: Frame, dates: Dates | None) -> None:
             )
 
 
-def _rows_to_keep(data: Frame, outcome: Floats, dates: Dates | None) -> Indexes:
+def _rows_to_keep(
+    data: Frame, outcome: Floats, dates: Dates | None, options: TableReading
+) -> Indexes:
     """With dates, the history runs from the first known spend to the last whole outcome."""
     keep = data.used
+    if dates is None and options.last:
+        raise RefusalError(VALUE, "The option last needs dates; give those too, or leave it out.")
     if dates is not None:
         keep = np.nan_to_num(data.rows.x).any(axis=1) | ~np.isnan(outcome)
         keep[list(data.passed_over)] = False
@@ -180,10 +185,22 @@ def _rows_to_keep(data: Frame, outcome: Floats, dates: Dates | None) -> Indexes:
         in_order = np.flatnonzero(is_known)[dates.days[is_known].argsort(kind="stable")]
         # Repeated dates are left for the calendar to refuse.
         if np.diff(dates.days[in_order]).all():
-            is_known[in_order[unfinished_ends(outcome[in_order])]] = False
+            is_known[_partial_ends(in_order, outcome, dates, options)] = False
         first = dates.days[is_known].min(initial=np.inf)
         last = dates.days[is_known & ~np.isnan(outcome)].max(initial=0)
         keep &= (dates.days >= first) & (dates.days <= last)
     if not (keep & data.used).any():
         raise TooLittleDataError("No row has both an outcome and its spend; check the ranges.")
     return np.flatnonzero(keep)
+
+
+def _partial_ends(rows: Indexes, outcome: Floats, dates: Dates, options: TableReading) -> list[int]:
+    """Find a first or a last period that holds only a part of its outcome."""
+    rows = rows[~np.isnan(outcome[rows])]
+    if not len(rows):
+        return []
+    values, days = outcome[rows], dates.days[rows]
+    # The first period is judged as the last one is, with time running backwards.
+    ends = [int(rows[0])] if unfinished_row(values[::-1], -days[::-1]) else []
+    is_unfinished = options.last == "skip" if options.last else unfinished_row(values, days)
+    return [*ends, int(rows[-1])] if is_unfinished else ends

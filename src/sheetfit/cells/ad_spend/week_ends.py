@@ -1,6 +1,5 @@
 """Whether a week's date is its first day or its last. The wrong choice shifts spend by six days."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,8 +11,6 @@ from sheetfit.core.arrays import Floats, Indexes
 from sheetfit.core.time.calendar import IN_WEEKS, Calendar, weekdays
 from sheetfit.core.time.spans import is_weekly
 
-_SAYS_END = re.compile(r"(?<!sp)(?<!tr)end(ing|ed|s|e)?(\b|_|date)|\bw[/.]?e\b", re.IGNORECASE)
-_SAYS_START = re.compile(r"start|begin|commenc|\bw[/.]?[bc]\b|week of", re.IGNORECASE)
 _MONDAY = 0
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
@@ -26,7 +23,7 @@ def are_ends(
         return False
     if option:
         return option == "end"
-    if (said := _header_says_end(periods)) is not None:
+    if (said := periods.says_end) is not None:
         return said
     if calendar.unit not in IN_WEEKS:
         return False
@@ -57,7 +54,7 @@ def are_ends(
 
 def export_has_ends(export: Export, first_days: Floats, periods_are_ends: bool) -> bool:
     """Whether a weekly export is dated by its weeks' last days, as its header or its span shows."""
-    if (said := _header_says_end(export.table.dates)) is not None:
+    if (said := export.table.dates.says_end) is not None:
         return said
     days = export.table.distinct_days
     weekday = _usual_weekday(days)
@@ -74,18 +71,13 @@ def export_has_ends(export: Export, first_days: Floats, periods_are_ends: bool) 
     )
 
 
-def _header_says_end(dates: Dates) -> bool | None:
-    says_end, says_start = (bool(words.search(dates.name)) for words in (_SAYS_END, _SAYS_START))
-    return None if says_end == says_start else says_end
-
-
 def _usual_weekday(days: Floats) -> int:
     return int(np.bincount(weekdays(days)).argmax())
 
 
 def _is_dated_alike(export: Export, weekday: int) -> bool:
     days = export.table.distinct_days
-    is_unsaid = _header_says_end(export.table.dates) is None
+    is_unsaid = export.table.dates.says_end is None
     return is_unsaid and is_weekly(days) and _usual_weekday(days) == weekday
 
 
@@ -93,7 +85,7 @@ def _week_offset(export: Export, weekday: int) -> int | None:
     """How many days after `weekday` its weeks start, or None unless it covers whole weeks."""
     days = export.table.distinct_days
     if is_weekly(days):
-        return (_usual_weekday(days) + bool(_header_says_end(export.table.dates)) - weekday) % 7
+        return (_usual_weekday(days) + bool(export.table.dates.says_end) - weekday) % 7
     first, last = export.stated or (days.min(), days.max())
     if (last + 1 - first) % 7:
         return None

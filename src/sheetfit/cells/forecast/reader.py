@@ -1,140 +1,207 @@
-"""known_y and its dates as a history to forecast from."""
+"""known_y, its dates and any drivers as histories to forecast from."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from sheetfit.cells.errors import NUM, VALUE, RefusalError
-from sheetfit.cells.grid.layouts import label_strips, outcome_strip, strip_beside
-from sheetfit.cells.grid.packing import Cells, packed
+from sheetfit.cells.errors import NA, VALUE, RefusalError, cell_error
+from sheetfit.cells.forecast.columns import read_columns
+from sheetfit.cells.forecast.drivers import read_drivers
+from sheetfit.cells.forecast.periods import (
+    holidays_of,
+    require_finished,
+    require_values,
+    rows_in_time,
+    rows_of_periods,
+    schedule_of,
+    with_period_lengths,
+)
+from sheetfit.cells.forecast.series import TOTAL, Failure, Histories, Series
+from sheetfit.cells.grid.layouts import outcome_strips, strip_beside
+from sheetfit.cells.grid.packing import Cells, PackedRange, packed
 from sheetfit.cells.grid.strips import Strip
 from sheetfit.cells.options.specs import ForecastSpec
-from sheetfit.cells.table.dates import LAST_DAY, Dates, looks_like_dates
+from sheetfit.cells.table.dates import looks_like_dates
 from sheetfit.cells.table.frame import Frame
-from sheetfit.cells.table.reader import Selection, read_frame
-from sheetfit.core.arrays import Floats, Indexes
-from sheetfit.core.errors import TooLittleDataError
-from sheetfit.core.forecast.forecaster import FEWEST_VALUES
-from sheetfit.core.forecast.oddities import before_launch, ends_in_false_zeros, zeros_at_ends
-from sheetfit.core.forecast.schedule import Schedule, make_schedule, open_weekdays
-from sheetfit.core.time.calendar import weekdays
+from sheetfit.core.arrays import Floats
+from sheetfit.core.errors import FitError, TooLittleDataError
+from sheetfit.core.forecast.forecaster import FEWEST_VALUES, first_period_used
+from sheetfit.core.forecast.oddities import before_launch
+from sheetfit.core.text import quoted
 
-MAX_PERIODS = 2000
+__all__ = ["Series", "read_histories"]
+
+MAX_PERIODS, MAX_FORECASTS = 2000, 400_000
 _SAMPLE_ROWS = 50
 
 
-@dataclass(frozen=True, eq=False)
-class Series:
-    frame: Frame
-    schedule: Schedule
-    # This has an entry for each period up to the last value, with NaN for a gap.
-    history: Floats
-    # These are the values' rows in order of time, and the rows left out for each reason.
-    rows: Indexes
-    left_out: dict[str, Indexes]
-    # These rows have no value, but come before the last that has one.
-    gaps: Indexes
-
-    @property
-    def name(self) -> str:
-        return self.frame.y_name
-
-    @property
-    def strip(self) -> Strip:
-        return self.frame.y_strip
-
-    @property
-    def dates(self) -> Dates:
-        assert self.frame.time is not None
-        return self.frame.time
-
-    @property
-    def ahead(self) -> int:
-        return len(self.schedule.days) - len(self.history)
-
-    @property
-    def serials(self) -> Floats:
-        """Each period's date in the workbook's own system."""
-        return self.dates.as_serials(self.schedule.days)
-
-    def describe(self, row: int) -> str:
-        return self.strip.describe(self.dates.start + row)
-
-
-def read_series(known_y: Cells, dates: Cells, periods: int, spec: ForecastSpec) -> Series:
+def read_histories(
+    known_y: Cells, dates: Cells, drivers: Cells, periods: int, spec: ForecastSpec
+) -> Histories:
     if not 1 <= periods <= MAX_PERIODS:
         raise RefusalError(VALUE, f"periods must be from 1 to {MAX_PERIODS:,}; change it.")
+    if drivers is None and spec.reading.blanks != "auto":
+        raise RefusalError(VALUE, "The option blanks is for drivers; for known_y, use blank_y.")
     cells = packed(known_y, "known_y")
-    strip = outcome_strip(cells, "known_y")
-    date_strip = strip_beside(strip, dates, "dates")
+    strips = outcome_strips(cells, packed(dates, "dates"), "known_y")
+    if len(strips) * periods > MAX_FORECASTS:
+        raise RefusalError(
+            VALUE, f"The series times the periods exceed {MAX_FORECASTS:,}; forecast fewer."
+        )
+    first, date_strip = strips[0], strip_beside(strips[0], dates, "dates")
     try:
-        return _read(Selection([strip], time=date_strip, labels=label_strips(cells)), periods, spec)
+        return _read(cells, strips, date_strip, drivers, periods, spec)
     except RefusalError:
-        if looks_like_dates(strip, _SAMPLE_ROWS) and not looks_like_dates(date_strip, _SAMPLE_ROWS):
-            _require_in_order(strip, date_strip, spec)
+        if looks_like_dates(first, _SAMPLE_ROWS) and not looks_like_dates(date_strip, _SAMPLE_ROWS):
+            _require_in_order(cells, first, date_strip, spec)
         raise
 
 
-def _require_in_order(strip: Strip, date_strip: Strip, spec: ForecastSpec) -> None:
+def _require_in_order(cells: PackedRange, strip: Strip, dates: Strip, spec: ForecastSpec) -> None:
     """Amounts may look like dates, so only a history that reads the other way round is proof."""
     try:
-        _read(Selection([date_strip], time=strip), 1, spec)
+        _read(cells._replace(labels=None), [dates], strip, None, 1, spec)
     except RefusalError, TooLittleDataError:
         return
     raise RefusalError(VALUE, "known_y holds the dates; the values come first, then their dates.")
 
 
-def _read(selection: Selection, periods: int, spec: ForecastSpec) -> Series:
-    frame = read_frame(selection, spec.reading)
-    strip, values, dates, start = frame.y_strip, frame.y, frame.time, frame.rows.start
-    assert dates is not None
-    has_value, is_total = ~np.isnan(values), np.zeros(len(values), dtype=bool)
-    is_total[list(frame.totals)] = True
+def _read(
+    cells: PackedRange,
+    strips: Sequence[Strip],
+    dates: Strip,
+    drivers: Cells,
+    periods: int,
+    spec: ForecastSpec,
+) -> Histories:
+    """The calendar and the ends of the history are settled once, on the sum of the series."""
+    columns, total_names = read_columns(cells, strips, dates, spec.reading)
+    frames = [column for column in columns if isinstance(column, Frame)]
+    whole = _whole(frames[0] if len(columns) == 1 else _summed(frames), drivers, periods, spec)
+    if len(columns) == 1:
+        whole = with_period_lengths(whole)
+        require_finished(whole, spec)
+        return Histories(_with_drivers_checked(whole, spec), [], total_names)
 
-    rows = np.flatnonzero(has_value & ~is_total)
-    in_order = rows[dates.days[rows].argsort(kind="stable")]
-    rows = _without_false_zeros(in_order, values, strip, start, spec)
-    left_out = {
-        frame.summary_kind(frame.totals): np.flatnonzero(is_total),
-        "zero or a part of a period, at either end": np.setdiff1d(in_order, rows),
-    }
-    if len(rows) < FEWEST_VALUES:
-        raise TooLittleDataError(
-            f"A forecast needs at least {FEWEST_VALUES} dated values but has {len(rows)}; "
-            "add more history."
-        )
-    calendar = dates.calendar(rows)
-    if calendar.unit == "day":
-        is_open = open_weekdays(dates.days[rows])[weekdays(dates.days[rows])]
-        rows, left_out["falling on a day that is otherwise closed"] = rows[is_open], rows[~is_open]
-    days = dates.days[rows]
-    planned = np.unique(dates.days[(dates.days > days[-1]) & ~is_total])
-    schedule = make_schedule(days, calendar, periods, planned)
-    if schedule.days[-1] > LAST_DAY or days[-1] < 0:
-        raise RefusalError(NUM, "A spreadsheet has no dates for these periods; check the dates.")
-    history = np.full(schedule.length, np.nan)
-    history[schedule.positions] = values[rows]
-    gaps = np.flatnonzero(
-        ~has_value & ~is_total & ((dates.days < days[-1]) | (np.isnan(dates.days) & ~frame.empty))
+    parts: list[Series | Failure] = []
+    for column in columns:
+        try:
+            parts.append(_part(column, whole, spec) if isinstance(column, Frame) else column)
+        except FitError as error:
+            parts.append(Failure(column.y_name, cell_error(error)))  # type: ignore[union-attr]
+    if sound := [part for part in parts if isinstance(part, Series)]:
+        history = sum(_filled(part.history, len(whole.history)) for part in sound)
+        whole = replace(whole, history=np.where(np.isnan(whole.history), np.nan, history))
+    whole = with_period_lengths(whole)
+    require_finished(whole, spec)
+    whole = _with_drivers_checked(whole, spec)
+    parts = [_with_lengths_of(whole, part) if isinstance(part, Series) else part for part in parts]
+    return Histories(whole, parts, total_names)
+
+
+def _summed(frames: Sequence[Frame]) -> Frame:
+    values, first = np.array([np.where(each.used, each.y, np.nan) for each in frames]), frames[0]
+    used = ~np.isnan(values).all(axis=0)
+    total = np.where(used, np.nansum(values, axis=0), np.nan)
+    return first._replace(
+        outcome=first.outcome._replace(name=TOTAL, values=total),
+        used=used,
+        empty=np.logical_and.reduce([each.empty for each in frames]),
+        totals=tuple(sorted({row for each in frames for row in each.totals if not used[row]})),
     )
-    return Series(frame, schedule, history, rows, left_out, gaps)
 
 
-def _without_false_zeros(
-    rows: Indexes, values: Floats, strip: Strip, start: int, spec: ForecastSpec
-) -> Indexes:
-    """Drop the zeros before a launch. Only an option can drop those at the end."""
-    if spec.zeros == "keep":
-        return rows
-    after = zeros_at_ends(values[rows])[1]
-    if spec.zeros is None and ends_in_false_zeros(values[rows]):
-        raise RefusalError(
-            VALUE,
-            f"The history ends in zero from {strip.describe(start + int(rows[-after]))} on, as a "
-            'SUMIFS gives for periods still to come; add the option "zeros=skip" to forecast '
-            'those periods, or "zeros=keep" if the zeros are real.',
-            remedy="zeros=skip",
-        )
-    if spec.zeros == "skip":
-        rows = rows[: len(rows) - after]
-    return rows[before_launch(values[rows]) :]
+def _whole(frame: Frame, drivers: Cells, periods: int, spec: ForecastSpec) -> Series:
+    rows, left_out, calendar = rows_in_time(frame, spec)
+    dates, is_total = frame.time, np.isin(np.arange(len(frame.y)), frame.totals)
+    assert dates is not None
+    days = dates.days[rows]
+    holidays = holidays_of(dates, days, calendar, periods, spec)
+    planned = np.unique(dates.days[(dates.days > days[-1]) & ~is_total])
+    schedule = schedule_of(days, calendar, periods, planned, holidays)
+    history = np.full(schedule.length, np.nan)
+    history[schedule.positions] = frame.y[rows]
+    is_past = (dates.days < days[-1]) | (np.isnan(dates.days) & ~frame.empty)
+    gaps = np.flatnonzero(np.isnan(frame.y) & ~is_total & is_past)
+    series = Series(
+        frame.y_name, frame, schedule, history, periods, rows, left_out, gaps, None, holidays
+    )
+    if drivers is None:
+        return series
+    return replace(
+        series, drivers=read_drivers(drivers, frame, rows_of_periods(series), spec.reading)
+    )
+
+
+def _part(frame: Frame, whole: Series, spec: ForecastSpec) -> Series:
+    """One of several series, on the calendar of them all, from its own first value on."""
+    values = np.where(frame.used, frame.y, np.nan)[whole.rows]
+    places = np.flatnonzero(~np.isnan(values))
+    if len(places) and places[-1] < len(values) - 1:
+        if spec.reading.blank_y is None:
+            place = frame.y_strip.describe(frame.rows.start + int(whole.rows[places[-1] + 1]))
+            raise RefusalError(
+                NA,
+                f"{quoted(frame.y_name)} has no value from {place} on, though other series do; "
+                'fill it in, or add the option "blank_y=zero" if a blank means none, or '
+                '"blank_y=skip" if it is unknown.',
+            )
+        if spec.reading.blank_y == "zero":
+            is_later = np.arange(len(values)) > places[-1]
+            values[is_later & frame.outcome.blanks[whole.rows]] = 0.0
+            places = np.flatnonzero(~np.isnan(values))
+    launch = 0 if spec.zeros == "keep" else before_launch(values[places])
+    left_out = whole.left_out | {
+        "zero or a part of a period, before its launch": whole.rows[places[:launch]]
+    }
+    places = places[launch:]
+    require_values(len(places))
+    periods = whole.schedule.positions[places]
+    first = int(periods[0])
+    history = np.full(len(whole.history) - first, np.nan)
+    history[periods - first] = values[places]
+    part = replace(
+        whole,
+        name=frame.y_name,
+        frame=frame,
+        schedule=replace(
+            whole.schedule, positions=periods - first, days=whole.schedule.days[first:]
+        ),
+        history=history,
+        rows=whole.rows[places],
+        left_out=left_out,
+        gaps=np.union1d(whole.gaps, whole.rows[places[0] :][np.isnan(values[places[0] :])]),
+        drivers=whole.drivers and whole.drivers.since(first),
+    )
+    return _with_drivers_checked(part, spec)
+
+
+def _filled(history: Floats, length: int) -> Floats:
+    """A gap in one series is no fall in the total, so it is bridged."""
+    periods = np.flatnonzero(~np.isnan(history))
+    return np.interp(np.arange(len(history) - length, len(history)), periods, history[periods], 0.0)
+
+
+def _with_lengths_of(whole: Series, part: Series) -> Series:
+    if (lengths := whole.schedule.lengths) is None:
+        return part
+    return replace(
+        part, schedule=replace(part.schedule, lengths=lengths[-len(part.schedule.days) :])
+    )
+
+
+def _with_drivers_checked(series: Series, spec: ForecastSpec) -> Series:
+    drivers, periods = series.drivers, series.schedule.positions
+    if drivers is None:
+        return series
+    periods = periods[periods >= first_period_used(series.schedule)]
+    if spec.reading.blanks != "skip":
+        advice = 'fill it in, or add the option "blanks=zero" for 0 or "blanks=skip" for unknown'
+        drivers.require_known(periods, advice, "blanks=zero")
+    advice = "fill in its planned value for each period to come, or forecast fewer periods"
+    drivers.require_known(np.array(series.asked), advice)
+    periods = periods[~np.isnan(drivers.values[periods]).any(axis=1)]
+    require_values(len(periods), FEWEST_VALUES + len(drivers.names))
+    drivers.require_measurable(periods)
+    return series

@@ -14,11 +14,22 @@ from sheetfit.cells.options.values import (
     parse_whole,
     words,
 )
+from sheetfit.cells.text.date_text import month_number
 from sheetfit.core.names import name_key
+from sheetfit.core.time.calendar import MONTH_NAMES
+from sheetfit.core.time.holidays import parse_place
 
 DATE_SPELLINGS = ("dmy", "mdy", "ymd", "mmmyy", "yyyyq", "yyyymm", "yyyyww", "yyyymmdd", "numbers")
 
 BUDGET_GOALS: dict[str, BudgetGoal] = {"current": "current", "best": "best", "least": "least"}
+NO_HOLIDAYS = "none"
+
+
+def _parse_month(text: str) -> str:
+    number = int(text) if text.strip().isdigit() else month_number(name_key(text), True)
+    if not 1 <= number <= len(MONTH_NAMES):
+        raise ValueError(text)
+    return MONTH_NAMES[number - 1]
 
 
 OPTIONS = {
@@ -48,7 +59,10 @@ OPTIONS = {
         "The outcome wanted in each period of the coming quarter, on average.",
         parse_amount,
     ),
-    "total": choice("all gives one row for the whole plan.", words("each", "all")),
+    "total": choice(
+        "all gives one row for the whole plan or forecast. A forecast also takes quarter and year.",
+        words("each", "quarter", "year", "all"),
+    ),
     "from": Option("a date such as 2026-07-01", "The first date to count.", parse_date),
     "to": Option("a date such as 2026-09-30", "The last date to count.", parse_date),
     "against": choice(
@@ -78,6 +92,24 @@ OPTIONS = {
     "zeros": choice(
         "Whether zeros at the end of a history are periods still to come, or real.",
         words("skip", "keep"),
+    ),
+    "last": choice(
+        "Whether a last period far below expectation is unfinished, or real.", words("skip", "keep")
+    ),
+    "floor": choice("Whether a forecast stops at 0, or can go below it.", words("0", "none")),
+    "growth": choice(
+        "Whether a forecast's growth fades, as it usually does, or goes on at the same pace.",
+        words("fading", "steady"),
+    ),
+    "holidays": Option(
+        "a country's code such as US, a region's such as DE-BY, or none",
+        "Whose public holidays a forecast allows for. With none, it doesn't look for any.",
+        lambda text: NO_HOLIDAYS if name_key(text) == NO_HOLIDAYS else parse_place(text),
+    ),
+    "year_end": Option(
+        "a month, such as June",
+        "The last month of the fiscal year; December unless given.",
+        _parse_month,
     ),
     "periods": Option("a whole number", "How many periods to forecast.", parse_whole),
     "start": Option("a date such as 2026-03-02", "The date of a test's first row.", parse_date),

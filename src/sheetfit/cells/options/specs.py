@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal
 
 from sheetfit.cells.grid.arrays import with_arrays_as_cells
 from sheetfit.cells.grid.packing import Cells, PackedRange, packed
+from sheetfit.core.errors import ChoiceError
 from sheetfit.core.names import name_key
 from sheetfit.core.terms.transforms import TRANSFORMS
 
@@ -36,6 +37,7 @@ class TableReading:
     totals: Literal["skip", "keep"] | None = None
     blank_y: Literal["skip", "zero"] | None = None
     words: Literal["skip"] | None = None
+    last: Literal["skip", "keep"] | None = None
     # These four are for rows that are summed by date, as an export's are.
     per: Literal["day", "week", "month"] | None = None
     period: Literal["start", "end"] | None = None
@@ -77,6 +79,7 @@ class AdSpendSpec(Spec):
         "period",
         "repeats",
         "exports",
+        "last",
         *CELL_OPTIONS,
     )
 
@@ -94,6 +97,10 @@ class AdSpendSpec(Spec):
     # None leaves it to the function or the report.
     move: float | None = None
 
+    def __post_init__(self) -> None:
+        if self.total in ("quarter", "year"):
+            raise ChoiceError(f"Only a forecast takes total={self.total}; use each or all.")
+
 
 class ExportSpec(Spec):
     NAMES = ("header", "period", "blanks", "totals", "repeats", "exports", *_TEXT)
@@ -101,9 +108,17 @@ class ExportSpec(Spec):
 
 @dataclass(frozen=True)
 class ForecastSpec(Spec):
-    NAMES = ("level", "log", "season", "zeros", *_TEXT, "header", "totals", "blank_y", "words")
+    NAMES = (
+        *("level", "total", "year_end", "holidays", "floor", "last", "growth", "log", "season"),
+        *("zeros", *CELL_OPTIONS),
+    )
 
-    # None leaves it to the data.
+    total: Literal["each", "quarter", "year", "all"] = "each"
+    year_end: str | None = None
+    growth: Literal["fading", "steady"] = "fading"
+    # None leaves these three to the data.
+    holidays: str | None = None
+    floor: Literal["0", "none"] | None = None
     log: str | None = None
     season: Literal["auto", "none"] = "auto"
     zeros: Literal["skip", "keep"] | None = None

@@ -1,5 +1,6 @@
-"""A `dates` argument: real dates, dates as text, years, 202501, 20250131 or "Q1 2025"."""
+"""A `dates` argument: real dates, dates as text, years, 202501, 20250131 "Q1 2025" or "FY25"."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -14,6 +15,7 @@ from sheetfit.cells.table.numbers import is_gap, unusable_cell
 from sheetfit.cells.table.period_headers import YEARS, is_period
 from sheetfit.cells.text.date_text import parse_period
 from sheetfit.cells.text.kinds import looks_like_date, name_of
+from sheetfit.cells.text.period_labels import FOUR_WEEK_PERIODS, MONTHS, PeriodLabel, parse_label
 from sheetfit.core.arrays import Floats, Indexes, Mask
 from sheetfit.core.time.calendar import (
     DAYS_TO_1904,
@@ -25,6 +27,8 @@ from sheetfit.core.time.calendar import (
 )
 
 LAST_DAY = (date.max - EPOCH).days
+_SAYS_END = re.compile(r"(?<!sp)(?<!tr)end(ing|ed|s|e)?(\b|_|date)|\bw[/.]?e\b", re.IGNORECASE)
+_SAYS_START = re.compile(r"start|begin|commenc|\bw[/.]?[bc]\b|week of", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +43,21 @@ class Dates:
     name_periods: bool
     # These keep any time of day, which orders the rows within a day.
     moments: Floats
+    # Where they are finance's labels, such as Q1 FY25, this is the latest.
+    label: PeriodLabel | None = None
+    # These rows are labelled as estimates, as 2026E is.
+    estimates: Sequence[int] = ()
+
+    @property
+    def are_fiscal(self) -> bool:
+        """Whether they count from the start of a fiscal year, and so give no real dates."""
+        return self.label is not None and self.label.is_fiscal
+
+    @property
+    def says_end(self) -> bool | None:
+        """Whether the header says that they end their periods, or start them, if it says either."""
+        says_end, says_start = (bool(form.search(self.name)) for form in (_SAYS_END, _SAYS_START))
+        return says_end if says_end != says_start else None
 
     @property
     def name(self) -> str:
@@ -80,7 +99,8 @@ class Dates:
 def read_dates(strip: Strip, start: int, stop: int, passed_over: Sequence[int] = ()) -> Dates:
     """The rows `passed_over`, which count from `start`, get no date."""
     given, header = strip.values(start, stop), strip.given(start - 1) if start else None
-    given[list(passed_over)] = np.nan
+    labels = _labels(strip, start, stop, passed_over)
+    given[[*passed_over, *labels]] = np.nan
     rows, is_text = np.isfinite(given).nonzero()[0], strip.reading.are_dates
     numbers, moments = given[rows], np.full(len(given), np.nan)
     are_numbered = len(rows) > 0 and not is_text and _are_counted(numbers)
@@ -93,14 +113,40 @@ def read_dates(strip: Strip, start: int, stop: int, passed_over: Sequence[int] =
     else:
         moments[rows] = coded_days(numbers, code)
 
-    odd_rows, cells = strip.unread(start, stop, passed_over)
+    odd_rows, cells = strip.unread(start, stop, [*passed_over, *labels])
     days = {cell: np.nan if cell == header else _named_day(cell) for cell in set(cells)}
     moments[odd_rows] = list(map(days.__getitem__, cells))
+    moments[list(labels)] = [label.first_day for label in labels.values()]
     if (is_unread := np.isinf(moments)).any():
         raise unusable_cell(strip, start + int(is_unread.argmax()), "a date")
     is_coded = len(rows) > 0 and code not in (None, DAY)
     is_named = is_coded or strip.reading.name_months or bool(np.isfinite(list(days.values())).any())
-    return Dates(strip, start, np.floor(moments), are_numbered, is_named, moments)
+    own = [label for label in labels.values() if not label.is_calendar_quarter]
+    latest = max(own, key=lambda label: label.first_day, default=None)
+    estimates = [row for row, label in labels.items() if label.is_estimate]
+    is_named |= bool(labels)
+    return Dates(
+        strip, start, np.floor(moments), are_numbered, is_named, moments, latest, estimates
+    )
+
+
+def _labels(
+    strip: Strip, start: int, stop: int, passed_over: Sequence[int]
+) -> dict[int, PeriodLabel]:
+    """Find the rows with finance's labels. One P13 makes every period four weeks long."""
+    if strip.reading.are_dates:
+        return {}
+    found = {text: label for text in strip.texts if (label := parse_label(text))}
+    if any(label.parts == FOUR_WEEK_PERIODS for label in found.values()):
+        found |= {
+            text: label._replace(parts=FOUR_WEEK_PERIODS)
+            for text, label in found.items()
+            if label.parts == MONTHS
+        }
+    rows = {*(strip.positions_of(found) - start).tolist()} - {*passed_over}
+    return {
+        row: found[str(strip.given(start + row))] for row in sorted(rows) if 0 <= row < stop - start
+    }
 
 
 def dated_extent(strip: Strip) -> int:

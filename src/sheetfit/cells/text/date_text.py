@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from sheetfit.cells.text.number_text import LONGEST, tidied
+from sheetfit.cells.text.period_labels import parse_label
 from sheetfit.core.deadline import check_deadline
 from sheetfit.core.time.calendar import EPOCH
 
@@ -32,7 +33,6 @@ _PATTERNS = (
     r"(?P<month>\d\d)\.(?P<year>(?:19|20)\d\d)",
 )
 _FORMS = [re.compile(pattern) for pattern in _PATTERNS]
-_QUARTER = re.compile(r"q([1-4])\W*(\d{4})|(\d{4})\W*q([1-4])")
 _WEEK = re.compile(r"(\d{4})(?:[-/]|[- ]?w)(\d\d)")
 SAYS_WEEK = re.compile(r"week(?!ly)|\bwk\b", re.IGNORECASE)
 
@@ -70,7 +70,7 @@ def parse_date(text: str, any_language: bool = False) -> DateText | None:
     has_day = bool(parts.get("day"))
     day, name, year = int(parts.get("day") or 1), parts.get("name"), int(parts["year"])
     # "Set 12" is a name, so other languages count only with a day, or in a column of such dates.
-    month = _month(name, any_language or has_day) if name else int(parts["month"])
+    month = month_number(name, any_language or has_day) if name else int(parts["month"])
     is_short, mark, year_first = len(parts["year"]) == 2, parts.get("mark", ""), None
     if is_short:
         if mark and len(parts["day"]) == 2:
@@ -90,11 +90,10 @@ def _four_digit_year(year: int) -> int:
 
 
 def parse_period(text: str) -> float | None:
-    """The first day of Q1 2025, or of the week 2025-W05. Only a `dates` argument takes these."""
-    text = tidied(text).casefold()
-    if match := _QUARTER.fullmatch(text):
-        return _serial(int(match[2] or match[3]), 3 * int(match[1] or match[4]) - 2, 1)
-    week = parse_week(text) if "w" in text else None
+    """The first day of Q1 2025, FY25 or the week 2025-W05. Only a `dates` argument takes these."""
+    if label := parse_label(text):
+        return label.first_day
+    week = parse_week(text) if "w" in text.casefold() else None
     return week.day_first if week else None
 
 
@@ -115,7 +114,7 @@ def _serial(year: int, month: int, day: int, time: float = 0.0) -> float | None:
         return None
 
 
-def _month(name: str, any_language: bool) -> int:
+def month_number(name: str, any_language: bool) -> int:
     for number, english in enumerate(_ENGLISH.split(), start=1):
         if name in (english, english[:3]) or (name, number) == ("sept", 9):
             return number

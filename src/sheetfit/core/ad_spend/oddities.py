@@ -18,17 +18,6 @@ def false_zeros(outcome: Floats) -> Mask:
     return zeros & is_apart
 
 
-def unfinished_ends(outcome: Floats) -> list[int]:
-    """A first or last period well below all its neighbours, as a part of a week is."""
-    rows = np.flatnonzero(~np.isnan(outcome))
-    return [
-        int(ordered[0])
-        for ordered in (rows, rows[::-1])
-        if len(rows) > _NEIGHBOURS
-        and 0 < outcome[ordered[0]] < 0.85 * outcome[ordered[1 : _NEIGHBOURS + 1]].min()
-    ]
-
-
 def yearly_peaks(outcome: Floats, days: float) -> tuple[tuple[int, ...], ...]:
     """Find spikes that return each year, as Black Friday does, too brief for the season's waves."""
     rows = np.flatnonzero(~np.isnan(outcome))

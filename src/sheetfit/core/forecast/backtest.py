@@ -6,11 +6,11 @@ import numpy as np
 
 from sheetfit.core.arrays import Floats, Indexes
 from sheetfit.core.forecast.candidates import seasons_of
-from sheetfit.core.forecast.forecaster import FEWEST_VALUES, Forecast, first_period_used
+from sheetfit.core.forecast.forecaster import FEWEST_VALUES, first_period_used
 from sheetfit.core.forecast.schedule import Schedule
 from sheetfit.core.time.calendar import YEAR, months_in
 
-_MOST_CUTS, _FEWEST_CUTS = 36, 3
+MOST_CUTS, _FEWEST_CUTS = 36, 3
 LAST_VALUE, LAST_YEAR, LAST_WEEK = "last value", "same period last year", "same day last week"
 
 
@@ -28,32 +28,33 @@ class Backtest:
     lacks_season: bool
 
 
-def choose_cuts(history: Floats, schedule: Schedule) -> list[int]:
+def choose_cuts(history: Floats, schedule: Schedule, most: int = MOST_CUTS) -> list[int]:
     """Choose origins in the later half of the history, if possible where its seasons were known."""
     first = first_period_used(schedule)
     used = schedule.positions[schedule.positions >= first]
     cuts = used[max(len(used) // 2, FEWEST_VALUES + 1) - 1 : -1] + 1
     for season in seasons_of(schedule, first):
-        later = cuts[[season.is_seen_in(history[first:cut]) for cut in cuts.tolist()]]
+        later = cuts[[season.repeats_in(history[first:cut]) for cut in cuts.tolist()]]
         cuts = later if len(later) >= _FEWEST_CUTS else cuts
     if len(cuts) < _FEWEST_CUTS:
         return []
-    places = np.linspace(0, len(cuts) - 1, min(len(cuts), _MOST_CUTS)).round().astype(int)
+    places = np.linspace(0, len(cuts) - 1, min(len(cuts), most)).round().astype(int)
     chosen: list[int] = cuts[places].tolist()
     return chosen
 
 
 def score(
-    history: Floats, schedule: Schedule, earlier: dict[int, Forecast], now: Forecast, level: float
+    history: Floats, schedule: Schedule, earlier: dict[int, Floats], lacks_season: bool
 ) -> Backtest | None:
-    """Judge the earlier forecasts and each naive rule on the same periods."""
+    """Judge the forecasts and bounds from each earlier cut, and each naive rule, alike."""
     if not earlier:
         return None
-    bounds = [forecast.bounds(level)[: len(history) - cut] for cut, forecast in earlier.items()]
+    bounds = [rows[: len(history) - cut] for cut, rows in earlier.items()]
     cuts = np.repeat(list(earlier), list(map(len, bounds)))
     steps = np.concatenate([np.arange(len(own)) for own in bounds])
     actual, (forecasts, lower, upper) = history[cuts + steps], np.vstack(bounds).T
-    rules, is_judged = {LAST_VALUE: history[cuts - 1]}, ~np.isnan(actual)
+    rules = {LAST_VALUE: history[cuts - 1]}
+    is_judged = ~np.isnan(actual + rules[LAST_VALUE])
     for name, days in _cycles(schedule).items():
         repeated = _cycle_earlier(history, schedule, cuts + steps, cuts, days)
         is_known = is_judged & ~np.isnan(repeated)
@@ -72,7 +73,7 @@ def score(
         rule_errors={name: error(predicted) for name, predicted in rules.items()},
         mean_size=float(abs(actual[is_judged]).mean()),
         coverage=float(((lower <= actual) & (actual <= upper))[is_judged].mean()),
-        lacks_season=any({*now.seasons} & {*each.unseen_seasons} for each in earlier.values()),
+        lacks_season=lacks_season,
     )
 
 

@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 
 from sheetfit.core.arrays import Floats, Mask
-from sheetfit.core.forecast.kalman import FADE, UNKNOWNS, Variances
+from sheetfit.core.forecast.kalman import FADE, SLOPE, UNKNOWNS, Variances
 from sheetfit.core.forecast.schedule import Schedule
 from sheetfit.core.time.calendar import YEAR
 
@@ -23,7 +23,8 @@ _SEASONS = ((0.3, 0.0), (2.0, 0.03), (4.0, 0.4), (20.0, 0.03), (60.0, 0.4), (1e3
 _FEW_SEASONS = ((0.5, 0.0), (10.0, 0.05), (1e3, 0.0))
 # These prior log odds against a season keep noise from passing for one.
 _LOG_ODDS_AGAINST_SEASON = 1.0
-_DAILY_HARMONICS = 12
+_FEWEST_CYCLES = 1.25
+_DAILY_HARMONICS, _FEW_HARMONICS = 12, 6
 _DIFFUSE_VARIANCE = 1e9
 
 
@@ -36,9 +37,15 @@ class Season:
     periods_in_cycle: float
 
     def is_seen_in(self, values: Floats) -> bool:
-        """Tell whether the values span two cycles, without too many gaps."""
-        count, cycle = np.count_nonzero(~np.isnan(values)), self.periods_in_cycle
-        return len(values) >= int(1.995 * cycle + 0.5) and bool(count >= 1.5 * cycle)
+        """Tell whether the values span a full cycle, and enough more to tell it from a trend."""
+        return self._spans(values, _FEWEST_CYCLES)
+
+    def repeats_in(self, values: Floats) -> bool:
+        return self._spans(values, 2)
+
+    def _spans(self, values: Floats, cycles: float) -> bool:
+        count, needed = np.count_nonzero(~np.isnan(values)), cycles * self.periods_in_cycle
+        return len(values) >= int(0.9975 * needed + 0.5) and bool(count >= 0.75 * needed)
 
 
 def seasons_of(schedule: Schedule, first: int) -> list[Season]:
@@ -56,9 +63,10 @@ def seasons_of(schedule: Schedule, first: int) -> list[Season]:
 
 
 def _fourier(times: Floats, cycle: float, count: int) -> Floats:
-    """Harmonic k is scaled by 1/√k, so that a weak season comes out smooth."""
+    """Harmonic k is scaled by 1/√k or, among many, by 1/k, so that a weak season is smooth."""
     numbers = np.arange(1, count + 1)
-    angles, sizes = 2 * np.pi * np.outer(times % cycle, numbers) / cycle, np.sqrt(1 / numbers)
+    angles = 2 * np.pi * np.outer(times % cycle, numbers) / cycle
+    sizes = 1 / numbers if count > _FEW_HARMONICS else np.sqrt(1 / numbers)
     columns: Floats = np.hstack([sizes * np.cos(angles), sizes * np.sin(angles)])
     if 2 * count == cycle:
         # The sine of a harmonic two periods long is always zero.
@@ -76,10 +84,13 @@ class Candidates:
     log_prior: Floats
 
 
-def candidates_for(seasons: Sequence[Season]) -> Candidates:
+def candidates_for(seasons: Sequence[Season], fixed_priors: Floats, is_rate: bool) -> Candidates:
+    """`fixed_priors` are the variances of effects that never change. A rate has no trend."""
     kinds = _SEASONS if len(seasons) == 1 else _FEW_SEASONS
     choices = [[(0.0, 0.0), *kinds]] * len(seasons)
-    mixes = product(_LOCAL_LEVELS + _AUTOREGRESSIONS + _DAMPED_TRENDS, *choices)
+    mixes = product(
+        _LOCAL_LEVELS + _AUTOREGRESSIONS + ([] if is_rate else _DAMPED_TRENDS), *choices
+    )
     table = np.array([np.concatenate(mix) for mix in mixes]).T
     (level, autoregression, damped_trend), priors, changes = table[:3], table[3::2], table[4::2]
     has_season = priors > 0
@@ -89,8 +100,13 @@ def candidates_for(seasons: Sequence[Season]) -> Candidates:
     widths = [season.columns.shape[1] for season in seasons]
     priors, changes = np.repeat([priors, changes], widths, axis=1)
     diffuse = np.full((UNKNOWNS, len(level)), _DIFFUSE_VARIANCE)
+    if is_rate:
+        diffuse[SLOPE] = 0.0
+    fixed = np.outer(fixed_priors, np.ones_like(level))
     stationary = np.array([damped_trend, autoregression])
-    at_start = np.vstack([diffuse, stationary / (1 - FADE**2), priors])
-    each_period = np.vstack([level, np.zeros_like(level), stationary, changes])
+    at_start = np.vstack([diffuse, stationary / (1 - FADE**2), priors, fixed])
+    each_period = np.vstack(
+        [level, np.zeros_like(level), stationary, changes, np.zeros_like(fixed)]
+    )
     variances = Variances(1 - level - autoregression, at_start, each_period)
     return Candidates(variances, has_season, damped_trend > 0, log_prior)

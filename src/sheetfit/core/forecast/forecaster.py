@@ -1,16 +1,22 @@
-"""Forecasts from several points in a history, by Bayesian averaging of the candidate models."""
+"""Forecasts from several points in a history, for one series or for many on the same dates."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
-from itertools import compress, takewhile
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 import numpy as np
 
-from sheetfit.core.arrays import Floats, Mask
-from sheetfit.core.distributions import critical_t
-from sheetfit.core.forecast.candidates import Candidates, Season, candidates_for, seasons_of
-from sheetfit.core.forecast.kalman import SLOPE, UNKNOWNS, State, look_ahead, run_filter
-from sheetfit.core.forecast.schedule import Schedule
+from sheetfit.core.arrays import Floats
+from sheetfit.core.deadline import check_deadline
+from sheetfit.core.forecast.averaging import Choices, Model, Scaled, average, scale
+from sheetfit.core.forecast.candidates import candidates_for, seasons_of
+from sheetfit.core.forecast.kalman import UNKNOWNS, run_filter
+from sheetfit.core.forecast.oddities import is_slow
+from sheetfit.core.forecast.prediction import Forecast
+from sheetfit.core.forecast.schedule import Schedule, holiday_columns
+from sheetfit.core.forecast.special_days import SpecialDays, special_days
+from sheetfit.core.forecast.yearly_days import NO_RULE, rules_of, rules_of_weeks
 
 FEWEST_VALUES = UNKNOWNS + 1
 # Older periods say little about the next ones, and would only cost time.
@@ -27,50 +33,21 @@ _MEMORY = {
     "year": 40,
     "period": 500,
 }
-# The slope is shrunk by the factor t² / (t² + this), so a clearer trend is kept more fully.
-_TREND_SHRINKAGE = 5.0
-# These prior log odds favour the log scale, as most business series move by percentages.
-_LOG_ODDS = 1.0
-_SPIKE_ERRORS = 3
-_PLAIN, _LOGGED = range(2)
-
-
-@dataclass(frozen=True)
-class Choices:
-    # With None, the data decides whether y is logged.
-    logs: bool | None = None
-    allows_season: bool = True
+# These prior variances are multiples of the noise. A driver's is all but diffuse.
+_HOLIDAY_PRIOR, _DRIVER_PRIOR = 10.0, 1e7
+_FEWEST_DAYS_SEARCHED = 56
 
 
 @dataclass(frozen=True, eq=False)
-class Forecast:
-    """Each period's y is origin + unit × mean or, if it is logged, origin × exp(mean)."""
+class History:
+    """A series, with all that is known of its periods, past and to come. NaN is a gap."""
 
-    means: Floats
-    errors: Floats
-    origin: float
-    unit: float
-    is_logged: bool
-    freedom: int
-    # Forecasts are clipped at this, which is zero for a history that is never negative.
-    least: float
-    seasons: tuple[str, ...]
-    # The history is too short to show these seasons.
-    unseen_seasons: tuple[str, ...]
-    # These are the slope per period in y or its log, its t, and the share left after shrinkage.
-    trend: float
-    trend_t: float
-    trend_kept: float
-    # This share of the variance is in shocks that outlast their period, rather than in noise.
-    lasting_share: float
-
-    def bounds(self, level: float) -> Floats:
-        """Give a row for each period: the forecast, and its lower and upper bound."""
-        margins = np.outer(critical_t(level, self.freedom) * self.errors, [0, -1, 1])
-        scaled = self.means[:, None] + margins
-        if self.is_logged:
-            return np.maximum(self.origin * np.exp(scaled), self.least)
-        return np.maximum(self.origin + self.unit * scaled, self.least)
+    values: Floats
+    schedule: Schedule
+    choices: Choices = field(default_factory=Choices)
+    # This has a row for each of the schedule's periods.
+    drivers: Floats | None = None
+    holidays: Mapping[int, str] = field(default_factory=dict)
 
 
 def first_period_used(schedule: Schedule) -> int:
@@ -82,98 +59,98 @@ def forecast_from(
     history: Floats, schedule: Schedule, choices: Choices, cuts: Collection[int], ahead: int
 ) -> dict[int, Forecast]:
     """Forecast from each cut that has enough values before it, using only those. NaN is a gap."""
-    first = first_period_used(schedule)
-    values = history[first:]
-    possible = seasons_of(schedule, first) if choices.allows_season else []
-    seasons = list(takewhile(lambda season: season.is_seen_in(values), possible))
-    candidates = candidates_for(seasons)
-    no_columns = np.empty((len(schedule.days) - first, 0))
-    seasonal = np.hstack([no_columns, *(season.columns for season in seasons)])
-    # The unit is a power of two, which scales without rounding.
-    unit = float(np.ldexp(0.5, np.frexp(np.nanmax(abs(values)))[1]))
-    relative = values / unit
-    scaled = np.column_stack([relative - relative[0], np.log(relative / relative[0])])
-    fitter = _Fitter(relative, unit, possible, candidates, seasonal, choices)
-    states = run_filter(scaled, seasonal, candidates.variances, {cut - first for cut in cuts})
-    return {
-        first + state.periods: fitter.forecast(state, ahead)
-        for state in states
-        if state.count >= FEWEST_VALUES
-    }
+    return forecast_each([History(history, schedule, choices)], [cuts], ahead)[0]
+
+
+def forecast_each(
+    histories: Sequence[History], cuts: Sequence[Collection[int]], ahead: int
+) -> list[dict[int, Forecast]]:
+    """Do the same for histories that end on one date, and share their drivers and holidays."""
+    prepared = list(map(Prepared.of, histories))
+    alike: dict[object, list[int]] = defaultdict(list)
+    for number, each in enumerate(prepared):
+        alike[np.isnan(each.scaled.values).tobytes(), each.scaled.is_rate].append(number)
+    found: list[dict[int, Forecast]] = [{} for _ in histories]
+    for group in alike.values():
+        model = prepared[group[0]].model()
+        columns = np.hstack([prepared[number].scaled.columns for number in group])
+        stops = {cut - prepared[number].first for number in group for cut in cuts[number]}
+        for state in run_filter(columns, model.regressors, model.candidates.variances, stops):
+            for place, number in enumerate(group):
+                check_deadline()
+                each = prepared[number]
+                cut = each.first + state.periods
+                if cut in cuts[number] and state.count >= FEWEST_VALUES + model.driver_count:
+                    forecast = average(model, state, place, each.scaled, ahead)
+                    found[number][cut] = each.restored(forecast, state.periods)
+    return found
 
 
 @dataclass(frozen=True, eq=False)
-class _Fitter:
-    values: Floats
-    unit: float
-    seasons: list[Season]
-    candidates: Candidates
-    seasonal: Floats
-    choices: Choices
+class Prepared:
+    """A history from its `first` period on, as a rate for each week and without special days."""
 
-    def forecast(self, state: State, ahead: int) -> Forecast:
-        known, freedom = self.values[: state.periods], state.count - UNKNOWNS
-        is_seen = np.array([season.is_seen_in(known) for season in self.seasons], dtype=bool)
-        scale, weights = self._weigh(state, known, is_seen)
-        mean_squares = state.squares[scale] / freedom
+    history: History
+    first: int
+    scaled: Scaled
+    drivers: Floats
+    special: SpecialDays | None
 
-        seasonal = self.seasonal[state.periods :][:ahead]
-        means, variances = look_ahead(state, seasonal, self.candidates.variances, scale)
-        slopes = state.coefficients[scale, SLOPE]
-        slope_variances = state.covariance[SLOPE, SLOPE] * mean_squares
-        kept = np.nan_to_num(slopes**2 / (slopes**2 + _TREND_SHRINKAGE * slope_variances))
-        # Steps count from the last value, which gaps may follow.
-        steps = np.arange(len(seasonal)) + len(known) - np.flatnonzero(~np.isnan(known))[-1]
-        mean = (means - np.outer(steps, (1 - kept) * slopes)) @ weights
-        # A volatile spell is likely to go on, but a calm one may not.
-        variances *= np.maximum(mean_squares, state.recent_squares[scale])
-        # Disagreement among the candidates, and the trend that was shrunk away, add variance too.
-        variance = (variances + (means - mean[:, None]) ** 2) @ weights
+    @classmethod
+    def of(cls, history: History) -> Prepared:
+        schedule, first = history.schedule, first_period_used(history.schedule)
+        values, days = history.values[first:], schedule.days[first:]
+        drivers = np.empty((len(days), 0)) if history.drivers is None else history.drivers[first:]
+        values = np.where(np.isnan(drivers[: len(values)]).any(axis=1), np.nan, values)
+        is_rate, special = is_slow(values, schedule.cycle), None
+        if schedule.lengths is not None:
+            values = values / schedule.lengths[first:][: len(values)]
+        holidays = history.holidays if schedule.is_daily else {}
+        is_searched = history.choices.finds_days and not is_rate
+        is_searched &= days[len(values) - 1] - days[0] >= _FEWEST_DAYS_SEARCHED
+        # Once a weekly season has repeated, it holds its own peaks.
+        is_young = schedule.unit == "week" and len(values) < 2 * schedule.cycle
+        if holidays or (is_searched and (schedule.is_daily or is_young)):
+            rules = rules_of(days) if schedule.is_daily else rules_of_weeks(days)
+            rules = np.where(is_searched, rules, NO_RULE)
+            special = special_days(values, days, drivers, holidays, rules)
+            values = special.evened(values)
+        return cls(history, first, scale(values, history.choices, is_rate), drivers, special)
 
-        slope = slopes @ weights
-        is_used = self.candidates.has_season @ weights > 0.5
-        return Forecast(
-            means=mean,
-            errors=np.sqrt(variance),
-            origin=float(known[0] * self.unit),
-            unit=self.unit,
-            is_logged=scale == _LOGGED,
-            freedom=freedom,
-            least=0.0 if np.nanmin(known) >= 0 else -np.inf,
-            seasons=tuple(s.name for s in compress(self.seasons, is_used)),
-            unseen_seasons=tuple(s.name for s in compress(self.seasons, ~is_seen)),
-            trend=float(slope if scale == _LOGGED else slope * self.unit),
-            trend_t=float(slope / np.sqrt((slope_variances + (slopes - slope) ** 2) @ weights)),
-            trend_kept=float(kept @ weights),
-            lasting_share=float((1 - self.candidates.variances.noise) @ weights),
+    def model(self) -> Model:
+        history, values, first = self.history, self.scaled.values, self.first
+        possible = seasons_of(history.schedule, first) if history.choices.allows_season else []
+        seasons = list(takewhile(lambda season: season.is_seen_in(values), possible))
+        holidays = holiday_columns(history.schedule, history.holidays)[1][first:]
+        known = self.drivers[: len(values)][~np.isnan(values)]
+        units = known.std(axis=0)
+        drivers = np.nan_to_num((self.drivers - known.mean(axis=0)) / units)
+        priors = np.repeat([_HOLIDAY_PRIOR, _DRIVER_PRIOR], [holidays.shape[1], len(units)])
+        regressors = np.hstack([*(season.columns for season in seasons), holidays, drivers])
+        candidates = candidates_for(seasons, priors, self.scaled.is_rate)
+        in_year = history.schedule.periods_in_year
+        return Model(possible, candidates, regressors, holidays.shape[1], units, in_year)
+
+    def restored(self, forecast: Forecast, cut: int) -> Forecast:
+        """Put back the periods' lengths and the special days."""
+        path, errors = forecast.path.copy(), forecast.errors.copy()
+        sizes, extra = np.ones_like(path), np.zeros_like(path)
+        if (lengths := self.history.schedule.lengths) is not None:
+            sizes = lengths[self.first + cut :][: len(path)].copy()
+        effects = [] if self.special is None else self.special.effects(cut, len(path))
+        for effect in effects:
+            step = effect.period - cut
+            if effect.is_share:
+                sizes[step] = 1 + effect.change
+                extra[step] = effect.error * (1 / sizes[step] if forecast.is_logged else path[step])
+            else:
+                path[step] += effect.change
+                extra[step] = effect.error
+        stretch = 1.0 if forecast.is_logged else sizes
+        return replace(
+            forecast,
+            path=path * sizes,
+            errors=np.hypot(errors * stretch, extra),
+            doubt=forecast.doubt * stretch,
+            special_days=tuple(effect._replace(period=effect.period - cut) for effect in effects),
         )
-
-    def _weigh(self, state: State, known: Floats, is_seen: Mask) -> tuple[int, Floats]:
-        """Choose the likeliest scale and seasons, and give the candidates' posterior weights."""
-        later, squares = known[~np.isnan(known)][UNKNOWNS:], state.squares.clip(min=1e-40)
-        log_likelihoods = -(len(later) * np.log(squares) + state.log_variances) / 2
-        scores = self.candidates.log_prior + log_likelihoods
-        # The Jacobian of the log, −Σ ln y, makes the two scales' likelihoods comparable.
-        scores[_LOGGED] += _LOG_ODDS - np.log(later).sum()
-        if self.choices.logs is not None:
-            scores[_PLAIN if self.choices.logs else _LOGGED] = -np.inf
-        if not np.nanmin(known) > 0:
-            scores[_LOGGED] = -np.inf
-        has_season = self.candidates.has_season
-        scores[:, has_season[~is_seen[: len(has_season)]].any(axis=0)] = -np.inf
-        if not is_seen.all():
-            # A season that can't be seen yet would pass for a turn in the trend.
-            scores[:, self.candidates.has_damped_trend] = -np.inf
-
-        scale = int(np.logaddexp.reduce(scores, axis=1).argmax())
-        score, squares, latest = scores[scale], squares[scale], state.latest_squares[scale]
-        for has in has_season:
-            weights = np.exp(score - score.max())
-            score[has != (weights @ has > weights.sum() / 2)] = -np.inf
-        if len(later) > _SPIKE_ERRORS:
-            # The last innovation is winsorised, as one spike doesn't show whether such moves last.
-            before = (squares - latest).clip(min=1e-9 * squares)
-            capped = before + np.minimum(latest, _SPIKE_ERRORS**2 * before / (len(later) - 1))
-            score -= len(later) * np.log(capped / squares) / 2
-        weights = np.exp(score - score.max())
-        return scale, weights / weights.sum()

@@ -1,8 +1,10 @@
 """The Kalman filter of a structural time-series model, run for every candidate at once.
 
 The state holds the level, a fixed slope, a damped trend, an AR(1) term and the coefficients of the
-seasons' Fourier terms. Each period adds the slope and the damped trend to the level, and then
-y = level + AR(1) term + seasons + noise.
+regressors: the seasons' Fourier terms, holidays and drivers. Each period adds the slope and the
+damped trend to the level, and then y = level + AR(1) term + regressors + noise.
+
+The covariances don't depend on y, so series with the same gaps share one run of the filter.
 """
 
 from collections.abc import Collection, Iterator
@@ -13,7 +15,7 @@ import numpy as np
 from sheetfit.core.arrays import Floats
 from sheetfit.core.deadline import check_deadline
 
-LEVEL, SLOPE, DAMPED_TREND, AUTOREGRESSION = range(4)
+LEVEL, SLOPE, DAMPED_TREND, AUTOREGRESSION, FIRST_REGRESSOR = range(5)
 # This is φ, by which the damped trend and the AR(1) term are multiplied each period.
 FADE = 0.85
 # The level and the slope have diffuse priors, and so take up this many values.
@@ -36,10 +38,10 @@ class State:
 
     periods: int
     count: int
-    # The first axis runs over the scales of y: plain and logged.
+    # The first axis runs over the columns of y that were filtered.
     coefficients: Floats
     covariance: Floats
-    # By scale, these are the sum, recent mean and last of innovation² / its variance.
+    # By column, these are the sum, recent mean and last of innovation² / its variance.
     squares: Floats
     recent_squares: Floats
     latest_squares: Floats
@@ -47,17 +49,17 @@ class State:
 
 
 def run_filter(
-    scaled: Floats, seasonal: Floats, variances: Variances, stops: Collection[int]
+    scaled: Floats, regressors: Floats, variances: Variances, stops: Collection[int]
 ) -> Iterator[State]:
-    """`scaled` has a row for each period and a column for each scale, with NaN for a gap."""
+    """`scaled` has a row for each period and a column for each series, with NaN in a gap."""
     size, candidates = variances.at_start.shape
     covariance = np.zeros((size, size, candidates))
     diagonal = np.einsum("iic->ic", covariance)  # This is a writable view.
     diagonal[:] = variances.at_start
     coefficients, update = np.zeros((scaled.shape[1], size, candidates)), np.empty_like(covariance)
     squares, log_variances = np.zeros((scaled.shape[1], candidates)), np.zeros(candidates)
-    loadings, count = np.column_stack([np.tile([1.0, 0, 0, 1], (len(seasonal), 1)), seasonal]), 0
-    recent = latest = squares
+    loadings = np.column_stack([np.tile([1.0, 0, 0, 1], (len(regressors), 1)), regressors])
+    count, recent, latest = 0, squares, squares
 
     for period, is_gap in enumerate(np.isnan(scaled[:, 0])):
         check_deadline()
@@ -85,17 +87,42 @@ def run_filter(
             yield State(period + 1, count, *copies, squares, recent, latest, log_variances)
 
 
-def look_ahead(
-    state: State, seasonal: Floats, variances: Variances, scale: int
-) -> tuple[Floats, Floats]:
-    """Predict means, and variances relative to each candidate's scale, by period and candidate."""
-    steps = np.arange(1.0, len(seasonal) + 1)
+def loadings_ahead(regressors: Floats) -> Floats:
+    """Give the weights by which each period to come follows from the present state."""
+    steps = np.arange(1.0, len(regressors) + 1)
     damped_steps = (1 - FADE**steps) / (1 - FADE)
-    loadings = np.column_stack([np.ones_like(steps), steps, damped_steps, FADE**steps, seasonal])
-    from_state = np.einsum("pjc,pj->pc", np.tensordot(loadings, state.covariance, 1), loadings)
-    # Each shock still to come adds its variance times its squared effect on y.
-    trend, autoregression = np.append(0.0, damped_steps[:-1] ** 2), FADE ** (2 * steps - 2)
-    effects = [steps, np.zeros_like(steps), trend.cumsum(), autoregression.cumsum()]
-    from_shocks = np.column_stack([*effects, steps[:, None] * seasonal**2]) @ variances.each_period
-    variance = from_state + from_shocks + variances.noise
-    return loadings @ state.coefficients[scale], variance
+    return np.column_stack([np.ones_like(steps), steps, damped_steps, FADE**steps, regressors])
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorModel:
+    """A forecast's errors. They are linear in the variances, so candidates' can be averaged."""
+
+    loadings: Floats
+    covariance: Floats
+    each_period: Floats
+    noise: float
+
+    def variances(self) -> Floats:
+        steps, loadings = self.loadings[:, SLOPE], self.loadings
+        from_state = np.einsum("pj,pj->p", loadings @ self.covariance, loadings)
+        # Each shock still to come adds its variance times its squared effect on y.
+        lasting = (self._responses() ** 2).cumsum(axis=0)
+        effects = np.hstack([lasting, steps[:, None] * loadings[:, FIRST_REGRESSOR:] ** 2])
+        variances: Floats = from_state + effects @ self.each_period + self.noise
+        return variances
+
+    def variance_of_sum(self, weights: Floats) -> float:
+        """Give the variance of the first periods' errors, added up with these weights."""
+        count = len(weights)
+        loadings = self.loadings[:count]
+        summed, backwards = weights @ loadings, weights[::-1]
+        lasting = [np.convolve(backwards, own)[:count] for own in self._responses()[:count].T]
+        drifts = (backwards[:, None] * loadings[::-1, FIRST_REGRESSOR:]).cumsum(axis=0)
+        from_shocks = (np.column_stack([*lasting, drifts]) ** 2).sum(axis=0) @ self.each_period
+        from_state = summed @ self.covariance @ summed
+        return float(from_state + from_shocks + self.noise * weights @ weights)
+
+    def _responses(self) -> Floats:
+        """Give the effect on y of a shock to each of the first four states, by the time since."""
+        return np.vstack([[1.0, 0, 0, 1], self.loadings[:-1, :FIRST_REGRESSOR]])

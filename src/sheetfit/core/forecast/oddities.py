@@ -3,12 +3,14 @@
 import numpy as np
 
 from sheetfit.core.arrays import Floats
-from sheetfit.core.forecast.forecaster import FEWEST_VALUES, Forecast
+from sheetfit.core.forecast.kalman import UNKNOWNS
+from sheetfit.core.forecast.prediction import Forecast
 
-_UNLIKELY = 0.05
+_UNLIKELY, _UNLIKELY_IF_SLOW = 0.05, 1e-4
 # Of ordinary periods, 1 in 100 falls outside this range on each side.
 _USUAL_LEVEL = 0.98
 _FINISHED_SHARE = 0.85
+_SLOW_SHARE = 0.2
 _LAUNCH_SHARE, _AFTER_LAUNCH = 0.5, 12
 
 
@@ -16,6 +18,18 @@ def zeros_at_ends(values: Floats) -> tuple[int, int]:
     """Count the zeros before the first other value, and those after the last."""
     others = np.flatnonzero(values)
     return (int(others[0]), len(values) - 1 - int(others[-1])) if len(others) else (0, 0)
+
+
+def is_slow(values: Floats, cycle: int) -> bool:
+    """Tell whether sales are often zero, apart from closed days and a season that is always off."""
+    sold = np.flatnonzero(values > 0)
+    if not len(sold) or np.nanmin(values) != 0:
+        return False
+    # Zeros before a launch and after the last sale are no pauses, unless sales are very few.
+    periods = np.arange(sold[0] if len(sold) > UNKNOWNS + 1 else 0, sold[-1] + 1)
+    if len(periods) >= 2 * cycle and len(sold) >= len(periods) / 4:
+        periods = periods[np.isin(periods % cycle, sold % cycle)]
+    return bool(np.mean(values[periods] == 0) >= _SLOW_SHARE)
 
 
 def ends_in_false_zeros(values: Floats) -> bool:
@@ -27,6 +41,10 @@ def ends_in_false_zeros(values: Floats) -> bool:
     if after < fewest:
         return False
     pauses = np.diff(np.flatnonzero(body)) - 1
+    if is_slow(values, 1):
+        # Its sales come in clusters, so its pauses are longer than chance would make them.
+        share = np.mean(values[: len(values) - after] == 0)
+        return bool(after > 2 * pauses.max(initial=1) and share**after < _UNLIKELY_IF_SLOW)
     return bool(np.count_nonzero(pauses >= after) < 2 and np.mean(body == 0) ** after < _UNLIKELY)
 
 
@@ -34,7 +52,7 @@ def before_launch(values: Floats) -> int:
     """Count the periods before a positive series starts: zeros, then perhaps a partial period."""
     zeros = zeros_at_ends(values)[0]
     rest = values[zeros:]
-    if len(rest) < FEWEST_VALUES or not (rest > 0).all():
+    if len(rest) <= UNKNOWNS or not (rest > 0).all():
         return 0
     following = rest[1 : _AFTER_LAUNCH + 1]
     return zeros + int(len(rest) > _AFTER_LAUNCH and rest[0] < _LAUNCH_SHARE * following.min())

@@ -3,7 +3,9 @@
 import numpy as np
 
 from sheetfit.core.arrays import Floats, Indexes
-from sheetfit.core.forecast.forecaster import Choices, Forecast, forecast_from
+from sheetfit.core.forecast.averaging import Choices
+from sheetfit.core.forecast.forecaster import forecast_from
+from sheetfit.core.forecast.prediction import Forecast
 from sheetfit.core.forecast.schedule import Schedule
 from sheetfit.core.lift.placebos import FEWEST_TO_FIT, Counterfactual, Placebos
 
@@ -37,5 +39,5 @@ def from_forecast(history: Floats, schedule: Schedule, tested: Indexes) -> Count
 def _span(forecast: Forecast, steps: Indexes) -> tuple[Floats, float]:
     """Give the forecasts, and their errors added up as if they all went the same way."""
     path = forecast.bounds(0.5)[steps, 0]
-    errors = forecast.errors[steps] * (path if forecast.is_logged else forecast.unit)
+    errors = forecast.errors[steps] * (path if forecast.is_logged else 1.0)
     return path, float(errors.sum())

@@ -34,7 +34,7 @@ _FIRST_DAY, _LAST_DAY = 18_264, 73_051
 # Working days, weeks, months, quarters and years. A month may be dated by a working day.
 _CALENDAR_STEPS = (range(1, 5), (7,), range(28, 35), range(89, 95), range(364, 368))
 # Not from strftime, which would follow the locale in sentences that are English.
-_MONTH_NAMES = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+MONTH_NAMES = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
 MONTH = np.timedelta64(1, "M")
 _MOST_IRREGULAR = 0.1
 
@@ -83,7 +83,7 @@ def as_days(dates: NDArray[np.datetime64]) -> Floats:
 def date_in_words(day: float, period_days: float | None) -> str:
     """The date of a period, such as 6 Jan 2025, with no day where periods are months or longer."""
     when = EPOCH + timedelta(day)
-    month = f"{_MONTH_NAMES[when.month - 1]} {when.year}"
+    month = f"{MONTH_NAMES[when.month - 1]} {when.year}"
     return month if period_days and period_days > 28 else f"{when.day} {month}"
 
 

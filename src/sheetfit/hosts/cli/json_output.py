@@ -9,11 +9,10 @@ from sheetfit.analyses.ad_spend.budget import Allocation
 from sheetfit.analyses.ad_spend.costs import Cost, costs
 from sheetfit.analyses.ad_spend.parts import Bridge, Step
 from sheetfit.analyses.ad_spend.verdicts import ChannelReturn, channel_returns
-from sheetfit.analyses.forecast import Outlook
 from sheetfit.analyses.regression.advice import advice
 from sheetfit.analyses.regression.predictions import Estimate
 from sheetfit.analyses.regression.result import Regression
-from sheetfit.analyses.row_counts import of_ad_spend, of_forecast
+from sheetfit.analyses.row_counts import of_ad_spend
 from sheetfit.core.arrays import Floats
 
 
@@ -79,23 +78,6 @@ def ad_spend_json(advice: Advice, recommendation: str) -> dict[str, object]:
         if isinstance(advice.bridge, Bridge)
         else None,
         "holdout": advice.holdout and asdict(advice.holdout),
-    }
-
-
-def forecast_json(outlook: Outlook, finding: str) -> dict[str, object]:
-    rows = zip(outlook.dates, *outlook.bounds.T.tolist(), strict=True)
-    return {
-        "y": outlook.series.name,
-        "period": outlook.unit,
-        "observations": len(outlook.series.rows),
-        "rows_left_out": len(of_forecast(outlook.series).left_out),
-        "level": outlook.spec.level,
-        "finding": finding,
-        "forecast": [
-            dict(zip(("date", "forecast", "lower", "upper"), r, strict=True)) for r in rows
-        ],
-        "seasons": outlook.forecast.seasons,
-        "backtest": outlook.backtest and asdict(outlook.backtest),
     }
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sheetfit.analyses.forecast import Outlook
+from sheetfit.analyses.forecast.outlook import Outlook
 from sheetfit.core.arrays import Floats
 from sheetfit.core.forecast.forecaster import first_period_used
 from sheetfit.core.text import counted, percent
@@ -17,7 +17,8 @@ from sheetfit.reports.charts import (
     time_axis,
 )
 from sheetfit.reports.document import Charts
-from sheetfit.reports.forecast.wording import amount_format, date_format, outcome_of
+from sheetfit.reports.forecast.wording import amount_format, date_format, date_words, outcome_of
+from sheetfit.reports.quantities import GENERAL
 
 _BAND = "#F6D9C3"
 # Of history; any more would squeeze the forecast into a corner.
@@ -34,10 +35,10 @@ def forecast_chart(outlook: Outlook) -> Charts:
     ]
     actual, serials = (
         series.history[past],
-        np.append(series.serials[past], series.serials[-series.ahead :]),
+        np.append(series.serials[past], series.serials[series.asked]),
     )
 
-    outcome, code = outcome_of(outlook), amount_format(outlook)
+    outcome, code = outcome_of(outlook), amount_format(outlook, outlook.bounds)
 
     def ahead(heading: str, at_last_value: float, values: Floats) -> Variable:
         gaps = np.full(len(past) - 1, np.nan)
@@ -45,6 +46,10 @@ def forecast_chart(outlook: Outlook) -> Charts:
 
     level, (forecast, lower, upper) = percent(outlook.spec.level), outlook.bounds.T
     dates = Variable("Date", serials, date_format(outlook))
+    x_axis = time_axis(len(serials), None if outlook.unit == "period" else np.ptp(serials), ticks=9)
+    if series.dates.label is not None:
+        dates = Variable("Period", [date_words(outlook, each) for each in (*past, *series.asked)])
+        x_axis = time_axis(len(serials), None, ticks=9)._replace(number_format=GENERAL)
     history = Variable(outcome.name, actual, code)
     middle, bottom = ahead("Forecast", actual[-1], forecast), ahead("Lower", actual[-1], lower)
     layers = [
@@ -58,10 +63,10 @@ def forecast_chart(outlook: Outlook) -> Charts:
         title,
         f"Line chart of {outcome.name}. {title}",
         layers,
-        time_axis(len(serials), None if outlook.unit == "period" else np.ptp(serials), ticks=9),
+        x_axis,
         fitted_axis(history, outcome, actual, lower, upper, ticks=7),
         data=[dates, history, middle, bottom, ahead("Upper", actual[-1], upper)],
     )
     is_whole = len(past) == len(schedule.positions)
     notes = [] if is_whole else [f"The chart shows the last {counted(len(past), outlook.unit)}."]
-    return Charts([chart], across=1, size="tall", notes=notes)
+    return Charts([chart], across=1, size="usual", notes=notes)

@@ -1,0 +1,1 @@
+"""Forecasts of real series, beside statsforecast and simple rules."""
