@@ -27,20 +27,21 @@ class Case:
 
 def kinds(is_tuning: bool) -> dict[str, list[Case]]:
     yearly = competition("yearly", is_tuning)
-    return {
-        "Yearly": spread([case for case in yearly if not _grows_fast(case)], 150),
-        "Yearly, growing fast": spread(list(filter(_grows_fast, yearly)), 100),
-        "Quarterly": spread(competition("quarterly", is_tuning), 150),
-        "Monthly": spread(competition("monthly", is_tuning), 150),
-        "Weekly": spread(list(weekly(is_tuning, (130, 170, 260), 26)), 36),
-        "Daily": spread(list(daily(is_tuning, (200, 500, 800, 1200), 56)), 40),
-        "Slow sellers": spread(list(slow_sellers(is_tuning)), 100),
+    every = {
+        "Yearly": ([case for case in yearly if not _grows_fast(case)], 150),
+        "Yearly, growing fast": (list(filter(_grows_fast, yearly)), 100),
+        "Quarterly": (competition("quarterly", is_tuning), 150),
+        "Monthly": (competition("monthly", is_tuning), 150),
+        "Weekly": (list(weekly(is_tuning, (130, 170, 260), 26)), 36),
+        "Daily": (list(daily(is_tuning, (200, 500, 800, 1200), 56)), 40),
+        "Slow sellers": (list(slow_sellers(is_tuning)), 100),
     }
+    return {name: spread(*own, shift=int(not is_tuning)) for name, own in every.items()}
 
 
-def spread(cases: list[Case], count: int) -> list[Case]:
+def spread(cases: list[Case], count: int, shift: int = 0) -> list[Case]:
     places = np.linspace(0, len(cases) - 1, min(count, len(cases))).round().astype(int)
-    return [cases[place] for place in places.tolist()]
+    return [cases[(place + shift) % len(cases)] for place in places.tolist()]
 
 
 def competition(kind: str, is_tuning: bool) -> list[Case]:
@@ -89,11 +90,11 @@ def by_week(is_tuning: bool) -> list[Any]:
 
 
 def daily(is_tuning: bool, lengths: tuple[int, ...], ahead: int) -> Iterator[Case]:
-    return _cut(by_day(is_tuning), lengths, ahead, (7, 365))
+    return _cut(by_day(is_tuning), lengths, ahead, (7, 365), is_tuning)
 
 
 def weekly(is_tuning: bool, lengths: tuple[int, ...], ahead: int) -> Iterator[Case]:
-    return _cut(by_week(is_tuning), lengths, ahead, (52,))
+    return _cut(by_week(is_tuning), lengths, ahead, (52,), is_tuning)
 
 
 def national_births(length: int, ahead: int) -> Case:
@@ -101,7 +102,7 @@ def national_births(length: int, ahead: int) -> Case:
 
     births = data("mosaicData", "BirthsSSA")
     series = births["births"].set_axis(pd.to_datetime(births["date"]))
-    return next(_cut([series], (length,), ahead, (7, 365)))
+    return next(_cut([series], (length,), ahead, (7, 365), False))
 
 
 def slow_sellers(is_tuning: bool) -> Iterator[Case]:
@@ -117,15 +118,19 @@ def slow_sellers(is_tuning: bool) -> Iterator[Case]:
         (booked.resample("W").sum().iloc[1:-1], (30, 45), 13, 1),
     )
     for table, lengths, ahead, cycle in tables:
-        for case in _cut([table[name] for name in table], lengths, ahead, (cycle,)):
+        for case in _cut([table[name] for name in table], lengths, ahead, (cycle,), is_tuning):
             if np.mean(case.history == 0) >= 0.3 and np.count_nonzero(case.history) >= 3:
                 yield case
 
 
 def _cut(
-    columns: list[Any], lengths: tuple[int, ...], ahead: int, cycles: tuple[int, ...]
+    columns: list[Any],
+    lengths: tuple[int, ...],
+    ahead: int,
+    cycles: tuple[int, ...],
+    is_tuning: bool,
 ) -> Iterator[Case]:
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(int(not is_tuning))
     for series in columns:
         values, days = series.to_numpy(float), as_days(series.index.to_numpy())
         for length in lengths:

@@ -301,7 +301,7 @@ def test_unnamed_words_stand_beside_a_named_series(sales):
     "call",
     [
         lambda weeks: sheetfit.forecast(5, 2),
-        lambda weeks: sheetfit.forecast(weeks[["TV", "Search"]], 2),
+        lambda weeks: sheetfit.forecast(np.ones((9, 2, 2)), 2),
         lambda weeks: sheetfit.forecast(weeks.set_index(["TV", "Search"]).Revenue, 2),
         lambda weeks: sheetfit.roi("Revenue", [], data=weeks),
         lambda weeks: sheetfit.roi("Revenue", "TV", data=weeks).budget(40, {"TV": 50}),

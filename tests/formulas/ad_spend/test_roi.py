@@ -201,6 +201,12 @@ def test_unfinished_future_and_planned_weeks_are_not_history():
         assert shop.roi() == Shop().roi()
 
 
+def test_a_low_last_week_is_kept_if_the_user_says_so():
+    shop, ended = Shop(weeks=105), Shop(weeks=105)
+    shop.outcome[-1], ended.outcome[-1] = [600.0], [None]
+    assert shop.roi() == ended.roi() == Shop(weeks=105).roi("last=skip") != shop.roi("last=keep")
+
+
 def test_the_spend_of_missing_weeks_is_not_credited_to_others():
     shop = Shop(noise=1)
     for cells in (shop.outcome, shop.spend, shop.dates):

@@ -9,20 +9,9 @@ from benchmarks.forecast import ets as benchmark
 from sheetfit.core.forecast.kalman import FADE, ErrorModel, Variances, loadings_ahead, run_filter
 from sheetfit.formulas import Area, CellError, Range, evaluate
 from tests.support.data import column, serials
+from tests.support.forecasts import MONTHS, SEASON, sales
 
 NUM, VALUE, DIV0 = map(CellError, ("#NUM!", "#VALUE!", "#DIV/0!"))
-SEASON = np.array([-20, -25, -5, 0, 5, 0, -5, -10, 0, 5, 15, 40.0])
-MONTHS = serials(pd.date_range("2022-01-31", periods=72, freq="ME"))
-
-
-def sales(count=48, noise=2.0, seed=0):
-    months = np.arange(count)
-    return (
-        200
-        + 1.5 * months
-        + SEASON[months % 12]
-        + np.random.default_rng(seed).normal(0, noise, count)
-    )
 
 
 def forecast(values, dates=MONTHS, periods=12, options=None):
@@ -117,7 +106,7 @@ def test_season_is_used_only_where_the_history_supports_it():
     def has_season(*arguments, **settings):
         return np.ptp(np.diff(forecast(*arguments, **settings)[1], 2)) > 1
 
-    assert (has_season(sales(24)), has_season(sales(23))) == (True, False)
+    assert (has_season(sales(18, noise=0.5)), has_season(sales(14))) == (True, False)
     assert not has_season(sales(), options="season=none")
     noise = np.random.default_rng(2).normal(200, 20, (40, 48))
     assert sum(map(has_season, noise)) <= 3

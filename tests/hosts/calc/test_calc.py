@@ -195,6 +195,14 @@ def test_the_1904_date_system(calc):
     assert calc.value("=INDEX(LR_FORECAST(E1:E4;D1:D4;1);2;1)") == 44_680
 
 
+def test_a_forecast_of_two_series_takes_labels_and_a_driver(calc):
+    rows = [[f"FY{20 + n}", 9 + 2 * x, 20 - x, x] for n, x in enumerate([1, 4, 2, 5, 3, 1])]
+    calc.fill("Sheet1.D1:G7", [*rows, ["FY26", "", "", 6]])
+    call = 'LR_FORECAST(E1:F7;D1:D7;1;"log=none";G1:G7)'
+    assert calc.value(f"=INDEX({call};4;2)") == "FY26"
+    assert calc.value(f"=INDEX({call};4;3)") == pytest.approx(35, rel=1e-4)
+
+
 def test_one_worker_serves_every_document_has_no_socket_and_is_replaced(calc, tmp_path):
     calc.value(f"=LR_SLOPE({DATA})")
     (worker,) = calc.workers()

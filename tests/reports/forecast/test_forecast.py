@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from sheetfit.analyses.forecast import analyse_forecast
-from sheetfit.cells.options.specs import ForecastSpec
+from sheetfit.cells.options.specs import ForecastSpec, TableReading
 from sheetfit.formulas import evaluate
 from sheetfit.hosts.cli.main import main
 from sheetfit.reports.forecast import forecast_report
@@ -27,11 +27,11 @@ def outlook(*arguments, **settings):
     return outlooks(*arguments, **settings).whole
 
 
-def outlooks(values=SALES, dates=MONTHS, periods=12):
+def outlooks(values=SALES, dates=MONTHS, periods=12, last=None):
     return analyse_forecast(
         column(*values),
         column(*dates[: len(values)]),
-        ForecastSpec(periods=periods),
+        ForecastSpec(TableReading(last=last), periods=periods),
         with_backtest=True,
     )
 
@@ -90,18 +90,20 @@ def test_a_random_walk_is_called_one():
 
 def test_an_unfinished_last_period_is_pointed_out(tmp_path):
     assert warnings(outlook()) == []
-    text = all_text(write(outlook([*SALES[:-1], SALES[-1] * 0.6]), tmp_path))
+    # It is too mild to be refused.
+    text = all_text(write(outlooks([*SALES[:-1], SALES[-1] * 0.82]), tmp_path))
+    assert "if the last month is complete" in text
     assert "Dec 2026 at row 49, column 1 of known_y, looks unfinished" in text
     assert "a one-off" in warnings(outlook([*SALES[:-1], SALES[-1] * 2]))[0]
 
 
 def test_a_simple_rule_that_did_better_is_named():
-    assert "last year did much better" in opening(outlook(SALES[:24]))
+    assert "last year did much better" in opening(outlook(SALES[:16], periods=3, last="keep"))
 
 
 def test_the_notes_say_what_is_missing():
-    text = " ".join(notes(outlooks(["Sales", 0, 0, *SALES[3:9], None, *SALES[10:20]]), []))
-    assert [part in text for part in ("two full years", "(Sep 2023)", "zero or")] == [True] * 3
+    text = " ".join(notes(outlooks(["Sales", 0, 0, *SALES[3:9], None, *SALES[10:16]]), []))
+    assert [part in text for part in ("15 months", "(Sep 2023)", "zero or")] == [True] * 3
 
 
 @pytest.mark.validator

@@ -45,7 +45,7 @@ def forecast_report(found: Outlooks, sources: Sequence[str] = ()) -> Document:
 
     finding = opening(whole, with_last=headline is not None)
     blocks = [*map(Alert, warnings(whole)), key_figures(whole, headline), forecast_chart(whole)]
-    if headline and len(headline.quarters) > 1:
+    if headline and headline.quarters:
         blocks.append(tables.totals_table(whole, headline.quarters, "quarter", headline.span))
     if found.parts:
         finding = f"{finding} {overview.count_of_doubts(found)}".strip()
@@ -58,7 +58,7 @@ def forecast_report(found: Outlooks, sources: Sequence[str] = ()) -> Document:
 
 def _detail(found: Outlooks, whole: Outlook, headline: Headline | None) -> list[Block]:
     is_short = whole.series.ahead <= _FIRST_PAGE_ROWS and not found.parts
-    is_on_first_page = is_short and not (headline and len(headline.quarters) > 1)
+    is_on_first_page = is_short and not (headline and headline.quarters)
     by_period, page = tables.forecast_table(whole), NewPage("The figures and the evidence")
     blocks: list[Block] = [by_period, page] if is_on_first_page else [page, by_period]
     if found.spec.total in ("quarter", "year"):

@@ -9,6 +9,7 @@ from sheetfit.core.text import counted, percent
 from sheetfit.reports.charts import (
     BLUE,
     FITTED_LINE,
+    GUIDE_LINE,
     Chart,
     Layer,
     Look,
@@ -23,12 +24,15 @@ from sheetfit.reports.quantities import GENERAL
 _BAND = "#F6D9C3"
 # Of history; any more would squeeze the forecast into a corner.
 _TIMES_THE_FORECAST, _FEWEST_SHOWN = 10, 60
+_MOST_DAYS_SHOWN, _CROWDED = 400, 200
 
 
 def forecast_chart(outlook: Outlook) -> Charts:
     series, schedule = outlook.series, outlook.series.schedule
     in_years = 2.2 * schedule.periods_in_year if "year" in outlook.forecast.seasons else 0
     length = max(_TIMES_THE_FORECAST * series.ahead, _FEWEST_SHOWN, in_years)
+    if schedule.is_daily:
+        length = min(length, max(_MOST_DAYS_SHOWN, 2 * series.ahead))
     first = max(schedule.length - length, first_period_used(schedule))
     past = schedule.positions[
         (schedule.positions >= first) & (series.serials[schedule.positions] >= 0)
@@ -55,8 +59,8 @@ def forecast_chart(outlook: Outlook) -> Charts:
     layers = [
         Layer("area", dates, bottom, Look(None), is_in_legend=False),
         Layer("area", dates, ahead(f"{level} range", 0.0, upper - lower), Look(_BAND)),
-        Layer("line", dates, history, Look(BLUE, 1.75 if len(past) < 200 else 1.0)),
-        Layer("line", dates, middle, FITTED_LINE),
+        Layer("line", dates, history, Look(BLUE, 1.75 if len(past) < _CROWDED else 1.0)),
+        Layer("line", dates, middle, FITTED_LINE if len(past) < _CROWDED else GUIDE_LINE),
     ]
     title = f"History and forecast, with its {level} range"
     chart = Chart(

@@ -12,7 +12,7 @@ from sheetfit.cells.forecast.series import Failure
 from sheetfit.core.forecast.oddities import zeros_at_ends
 from sheetfit.core.text import counted, percent, quoted
 from sheetfit.reports.document import Block, Figure, NewPage, Row, Table
-from sheetfit.reports.forecast.tables import PAGE_ROWS, amounts, bound_headings, period_figures
+from sheetfit.reports.forecast.tables import amounts, bound_headings, period_figures
 from sheetfit.reports.forecast.text import better_rule
 from sheetfit.reports.forecast.wording import growth, headline_words, period_words
 from sheetfit.reports.quantities import short_names
@@ -122,7 +122,7 @@ def detail(found: Outlooks) -> list[Block]:
             *bound_headings(found.spec.level),
         ]
     )
-    return [NewPage("Each series in detail"), Table(heading, rows, page_rows=PAGE_ROWS)]
+    return [NewPage("Each series in detail"), Table(heading, rows)]
 
 
 def _as_cell(date: Figure | int | str) -> Figure:

@@ -22,7 +22,8 @@ from sheetfit.reports.forecast.wording import (
 )
 from sheetfit.reports.quantities import decimals_for, short_names
 
-PAGE_ROWS = 36
+# The rest of a longer forecast is among the chart's data.
+_PAGE_ROWS = 36
 
 
 def backtest_table(outlook: Outlook, backtest: Backtest) -> Table:
@@ -51,7 +52,7 @@ def forecast_table(outlook: Outlook) -> Table:
     columns = [amounts(outlook, values) for values in outlook.bounds.T.tolist()]
     unit = "Period" if outlook.series.dates.label else outlook.unit.capitalize()
     rows = map(Row, zip(period_figures(outlook), *columns, strict=True))
-    return Table(Row([unit, *bound_headings(outlook.spec.level)]), list(rows), page_rows=PAGE_ROWS)
+    return Table(Row([unit, *bound_headings(outlook.spec.level)]), list(rows), page_rows=_PAGE_ROWS)
 
 
 def totals_table(
@@ -115,7 +116,7 @@ def special_days_table(outlook: Outlook) -> Table:
     heading = Row(
         [f"Special {outlook.unit.removeprefix('working ')}", "Date", "Effect", "Times seen"]
     )
-    return Table(heading, rows, page_rows=PAGE_ROWS)
+    return Table(heading, rows)
 
 
 def bound_headings(level: float) -> list[str]:
