@@ -32,6 +32,7 @@ class Forecast(Result):
     def __init__(self, found: Outlooks) -> None:
         self._found = found
 
+    @quiet_arithmetic()
     def table(self) -> DataFrame:
         """The table of LR_FORECAST, by date, label or number. Several series go by name first."""
         found, (date, *headings) = self._found, FORECAST_HEADINGS
@@ -48,6 +49,7 @@ class Forecast(Result):
         )
         return table.rename_axis([SERIES, date] if found.parts else date)
 
+    @quiet_arithmetic()
     def drivers(self) -> DataFrame:
         """Each driver's effect on one period, for a step up in it. Several series go by name."""
         found = self._found
@@ -64,7 +66,8 @@ class Forecast(Result):
     @property
     def failures(self) -> dict[str, str]:
         """Why each series that has NaN in the table can't be forecast, by its name."""
-        return {name: error.reason for name, _, error in self._found.rows() if error}
+        every = (*self._found.parts, self._found.whole)
+        return {each.name: each.error.reason for each in every if not isinstance(each, Outlook)}
 
     def _document(self) -> Document:
         return forecast_report(self._found)

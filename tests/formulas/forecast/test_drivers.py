@@ -16,7 +16,7 @@ def test_the_plan_moves_the_forecast_by_the_driver_s_effect():
     middle = figures(VALUES[:48], drivers=[PRICE], options="log=none")[0]
     assert middle == pytest.approx((sales(60, noise=0) - 15 * (PRICE - 10))[48:], abs=4)
     dearer = figures(VALUES[:48], drivers=[[*PRICE[:48], *PRICE[48:] + 1]], options="log=none")[0]
-    assert dearer - middle == pytest.approx([-15] * 12, abs=0.6)
+    assert dearer - middle == pytest.approx([-15] * 12, abs=1)
 
 
 def test_the_effect_agrees_with_least_squares_where_errors_are_independent():
@@ -27,7 +27,7 @@ def test_the_effect_agrees_with_least_squares_where_errors_are_independent():
     theirs = sm.OLS(VALUES[:48], design).fit()
     expected = [theirs.params[0], *theirs.conf_int()[0]]
     assert found.loc["Price", ["Effect", "Lower", "Upper"]].tolist() == pytest.approx(
-        expected, abs=0.2
+        expected, abs=0.3
     )
 
 

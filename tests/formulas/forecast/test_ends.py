@@ -29,7 +29,7 @@ def test_a_history_with_a_loss_needs_no_floor():
 
 def test_an_unfinished_last_month_is_refused_until_the_user_says():
     values = [*sales(47), sales(48)[-1] * 0.6]
-    assert "row 48, column 1 of known_y, is 61% of what was expected" in refusal(values)
+    assert "row 48, column 1 of known_y, is 60% of what was expected" in refusal(values)
     assert table([values], options="last=skip") == table([sales(47)])
     assert table([values], options="last=keep")[0][0] == MONTHS[48]
 

@@ -112,6 +112,6 @@ def test_other_functions_read_the_labels_and_a_pivot_refuses_to_date_them():
     assert evaluate("LR_ROLLING", y, x, 6, None, column(*labels)) == in_order
     days = column(*range(44_200, 44_500))
     refused = evaluate(
-        "LR_PIVOT", column(*[5.0] * 300), days, column(*["TV"] * 300), column(*labels)
+        "LR_PIVOT", days, column(*["TV"] * 300), column(*[5.0] * 300), column(*labels)
     )
     assert "Fiscal labels" in refused.reason

@@ -85,7 +85,7 @@ def test_a_scenario_has_no_such_totals():
 def test_each_series_is_forecast_as_if_alone_and_the_total_adds_up(options):
     rows = table(PRODUCTS, DATES, 6, options)
     alone = [[own[0], *row] for own in PRODUCTS for row in table([own], DATES, 6, options)]
-    assert rows[: len(alone)] == [pytest.approx(row, rel=1e-6) for row in alone]
+    assert rows[: len(alone)] == [pytest.approx(row) for row in alone]
     *parts, total = np.array([row[2] for row in rows]).reshape(4, -1)
     assert (rows[-1][0], total) == ("Total", pytest.approx(np.sum(parts, axis=0), rel=1e-14))
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from sheetfit.analyses.forecast import analyse_forecast
-from sheetfit.cells.options.specs import ForecastSpec, TableReading
+from sheetfit.cells.options.specs import ForecastSpec
 from sheetfit.formulas import evaluate
 from sheetfit.hosts.cli.main import main
 from sheetfit.reports.forecast import forecast_report
@@ -27,11 +27,11 @@ def outlook(*arguments, **settings):
     return outlooks(*arguments, **settings).whole
 
 
-def outlooks(values=SALES, dates=MONTHS, periods=12, last=None):
+def outlooks(values=SALES, dates=MONTHS, periods=12, season="auto"):
     return analyse_forecast(
         column(*values),
         column(*dates[: len(values)]),
-        ForecastSpec(TableReading(last=last), periods=periods),
+        ForecastSpec(periods=periods, season=season),
         with_backtest=True,
     )
 
@@ -98,7 +98,7 @@ def test_an_unfinished_last_period_is_pointed_out(tmp_path):
 
 
 def test_a_simple_rule_that_did_better_is_named():
-    assert "last year did much better" in opening(outlook(SALES[:16], periods=3, last="keep"))
+    assert "last year did much better" in opening(outlook(season="none"))
 
 
 def test_the_notes_say_what_is_missing():

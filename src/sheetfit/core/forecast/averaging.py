@@ -24,9 +24,8 @@ _TREND_SHRINKAGE = 5.0
 _LOG_ODDS = 1.0
 _SPIKE_ERRORS = 3
 _PLAIN, _LOGGED = _SCALES = range(2)
-# No candidate is the truth, so the likelihoods are raised to a power that spreads the weight: the
-# first for the forecast, and the second for its errors.
-_TEMPERINGS = (0.3, 0.5)
+# No candidate is the truth, so the likelihoods are raised to this power, which spreads the weight.
+_TEMPERING = 0.3
 # Each year, growth in percent keeps this share of its pace.
 _YEARLY_FADING = 0.9
 _THETA_WEIGHT = 0.4
@@ -95,7 +94,8 @@ def average(model: Model, state: State, place: int, scaled: Scaled, ahead: int) 
     fits = _Fits(model, state, len(_SCALES) * place + own_scale)
     is_logged, trend_t = own_scale == _LOGGED, fits.trend_t(posterior)
     caution = 0.0 if choices.is_steady else fits.caution(posterior)
-    weights, error_weights = (_tempered(posterior, power, caution) for power in _TEMPERINGS)
+    weights = posterior ** (1 - caution * (1 - _TEMPERING))
+    weights /= weights.sum()
 
     loadings = loadings_ahead(model.regressors[state.periods :][:ahead])
     # Steps count from the last value, which gaps may follow.
@@ -110,8 +110,8 @@ def average(model: Model, state: State, place: int, scaled: Scaled, ahead: int) 
         other = _by_theta(scaled.columns[: len(known), own_scale], patterns, steps, is_logged)
         mean += caution * _THETA_WEIGHT * (other - mean)
     # Disagreement among the candidates, and the trend that was left out, add variance too.
-    doubt = (means - mean[:, None]) ** 2 @ error_weights
-    error_model = fits.error_model(loadings, error_weights)
+    doubt = (means - mean[:, None]) ** 2 @ posterior
+    error_model = fits.error_model(loadings, posterior)
     if not is_logged:
         # Over the years a series outgrows its errors, which only a log allows for.
         years = steps / (model.periods_in_year or np.inf)
@@ -184,12 +184,6 @@ class _Fits:
         within = self._state.covariance[rows, rows] * self._mean_squares
         errors = np.sqrt((within + (self.coefficients[rows] - sizes[:, None]) ** 2) @ weights)
         return tuple(map(Effect, (sizes * per).tolist(), (errors * per).tolist(), strict=True))
-
-
-def _tempered(posterior: Floats, power: float, caution: float) -> Floats:
-    weights = posterior ** (1 - caution * (1 - power))
-    tempered: Floats = weights / weights.sum()
-    return tempered
 
 
 def _steps_lost(steps: Indexes, periods_in_year: float) -> Floats:

@@ -62,4 +62,5 @@ def odd_share(last: float, expected: Forecast) -> float | None:
     """Give the last value over its forecast from the others, if it is far too low or too high."""
     forecast, lower, upper = expected.bounds(_USUAL_LEVEL)[0].tolist()
     least, most = min(lower, _FINISHED_SHARE * forecast), max(upper, forecast / _FINISHED_SHARE)
-    return None if least <= last <= most or last < 0 or forecast <= 0 else float(last / forecast)
+    is_odd = (0 <= last < least or last > most) and forecast > 0
+    return float(last / forecast) if is_odd else None

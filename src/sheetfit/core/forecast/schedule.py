@@ -142,8 +142,13 @@ def _monthly_dates(days: Floats, own: Indexes, months: int, positions: Indexes) 
 
 def _is_retail(days: Floats, own: Indexes, months: int) -> bool:
     """Tell whether the periods are whole weeks long, by no rule of the day of the month."""
-    is_one_weekday = len(set(weekdays(days[-_RECENT_MONTHS:]).tolist())) == 1
-    return is_one_weekday and bool(_misses_by_rule(days, own, months)[1].min() > 0)
+    recent = days[-_RECENT_MONTHS:]
+    if np.ptp(weekdays(recent)):
+        return False
+    # For a year or two, a retailer's periods may also start on each month's first Sunday.
+    gaps = np.diff(recent)
+    repeats = weekdays(recent)[0] > _FRIDAY and np.array_equal(gaps[3:], gaps[:-3])
+    return bool(repeats or _misses_by_rule(days, own, months)[1].min() > 0)
 
 
 def _misses_by_rule(days: Floats, own: Indexes, months: int) -> tuple[np.datetime64, Floats]:

@@ -6,6 +6,7 @@ in its place, so that a holiday neither moves the level nor widens the range of 
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,8 @@ _QUIET = 0.9
 # A holiday's effect is taken to vary by this share of itself, until several years show more.
 _PRIOR_SPREAD = 0.2
 _MAD_TO_SD = 1.4826
+# By rule, a day recurs once it has been odd this many times.
+_TIMES_NEEDED = np.where(np.isin(np.arange(RULES), list(well_known_rules())), 1, 2)
 
 
 class DayEffect(NamedTuple):
@@ -55,13 +58,13 @@ class SpecialDays:
     holidays: dict[str, Indexes]
     rules: Indexes
 
-    @property
+    @cached_property
     def is_odd(self) -> Mask:
         least = _ODD * self.spreads[weekdays(self.days[: len(self.changes)])]
         is_odd: Mask = abs(self.changes) > np.maximum(least, _ODD_SHARE * self.are_shares)
         return is_odd
 
-    @property
+    @cached_property
     def is_busy(self) -> Mask:
         is_busy: Mask = self.weekday_sizes[weekdays(self.days)] > _QUIET
         return is_busy
@@ -74,18 +77,16 @@ class SpecialDays:
         signs = np.where(self.is_odd, np.sign(self.changes), 0)[:cut]
         # A holiday that falls on a quiet day may well change nothing.
         is_telling = ~np.isnan(self.changes[:cut]) & (self.is_busy[:cut] | (signs != 0))
-        needed = np.full(RULES, 2)
-        needed[list(well_known_rules())] = 1
         while True:
             is_counted = is_telling & is_free[:cut]
             rules = self.rules[:, :cut][:, is_counted]
             times = np.bincount(rules.ravel(), minlength=RULES)
             odd = abs(np.bincount(rules.ravel(), np.tile(signs[is_counted], len(rules)), RULES))
-            recurs = (odd >= needed) & (odd >= _MOSTLY * times)
+            recurs = (odd >= _TIMES_NEEDED) & (odd >= _MOSTLY * times)
             recurs[NO_RULE] = False
             if not recurs.any():
                 return found
-            rule = int(np.where(recurs, 3 * odd - times - needed / 2, -np.inf).argmax())
+            rule = int(np.where(recurs, 3 * odd - times - _TIMES_NEEDED / 2, -np.inf).argmax())
             periods = np.flatnonzero((self.rules == rule).any(axis=0) & is_free)
             found[rule_name(rule)], is_free[periods] = periods, False
 

@@ -43,22 +43,18 @@ def doubts(part: Outlook | Failure) -> Iterator[str]:
         yield part.error.reason
         return
     backtest, forecast, unit = part.backtest, part.forecast, part.unit
-    zeros = zeros_at_ends(part.series.history)[1]
-    if (
-        zeros
-        and forecast.rate is None
-        and forecast.middle[0] > 0
-        and not part.series.schedule.is_daily
-    ):
-        yield f"It ends with {counted(zeros, unit)} of zero, which it may not keep to."
-    elif part.odd_share is not None and forecast.rate is None:
-        yield f"Its last {unit} is {part.odd_share:,.0%} of what was expected."
-    if (forecast.path[: part.series.ahead] < forecast.least).any() and forecast.rate is None:
-        yield "Its forecast falls to zero, and stops there."
-    if backtest is None or (
-        "year" in forecast.unseen_seasons and len(part.series.rows) < part.series.schedule.cycle
-    ):
-        yield f"It has only {counted(len(part.series.rows), unit)} of history."
+    series = part.series
+    # Zeros are usual for a slow seller, and for a shop's closed days.
+    if forecast.rate is None:
+        zeros = zeros_at_ends(series.history)[1]
+        if zeros >= (series.schedule.cycle if series.schedule.is_daily else 1):
+            yield f"It ends with {counted(zeros, unit)} of zero."
+        elif part.odd_share is not None:
+            yield f"Its last {unit} is {part.odd_share:,.0%} of what was expected."
+        elif not part.bounds[-series.schedule.cycle :, 0].all() and series.history.all():
+            yield "Its forecast falls to zero, and stops there."
+    if backtest is None or len(series.rows) < series.schedule.cycle:
+        yield f"It has only {counted(len(series.rows), unit)} of history."
     elif rule := better_rule(part):
         yield f"Repeating the {rule} did much better in the back-test."
     elif backtest.coverage < part.spec.level**_TOO_NARROW:

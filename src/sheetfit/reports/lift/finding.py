@@ -4,7 +4,7 @@ from sheetfit.reports.figures import multiple
 from sheetfit.reports.lift.wording import Wording, likely
 
 # These are the shares of planted lifts of 10% that benchmarks/lift.py finds on its held-out panels.
-FOUND_WITH_CONTROLS, FOUND_BY_FORECAST = 0.55, 0.38
+FOUND_WITH_CONTROLS, FOUND_BY_FORECAST = 0.55, 0.41
 _USUAL_LEVEL = 0.95
 
 
