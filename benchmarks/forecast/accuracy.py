@@ -10,7 +10,7 @@ from benchmarks.forecast.contenders import ask_peer, ours
 from benchmarks.timing import print_row
 from sheetfit.core.arrays import Floats
 
-# This is 2 / α, the penalty in the score of a 95% interval.
+# The score of a 95% interval charges a miss at 2 / 0.05 times its size.
 _PENALTY = 40
 
 

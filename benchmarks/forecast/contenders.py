@@ -22,7 +22,7 @@ def formula(history: Floats, days: Floats, ahead: int, options: str, drivers: An
     """Give the table's last three columns, or the refusal. `days` may run on past the history."""
     values = history.reshape(len(history), -1)
     blanks = [[None] * values.shape[1]] * (len(days) - len(history))
-    cells = [*values.tolist(), *blanks], days[:, None].tolist()
+    cells: tuple[Any, Any] = [*values.tolist(), *blanks], days[:, None].tolist()
     result = evaluate("LR_FORECAST", *cells, ahead, options or None, drivers)
     if isinstance(result, CellError):
         return result

@@ -121,7 +121,8 @@ def _many(is_tuning: bool) -> None:
 def _caught(cases: Sequence[Case], share: float) -> float:
     histories = (np.append(case.history[:-1], share * case.history[-1]) for case in cases)
     cycles = (case.cycles[0] for case in cases)
-    found = map(unfinished_share, histories, cycles, strict=True)
+    days = (c.days[len(c.history) - 1] if c.cycles[0] == 7 else None for c in cases)
+    found = map(unfinished_share, histories, cycles, days, strict=True)
     return float(np.mean([each is not None for each in found]))
 
 

@@ -40,6 +40,13 @@ def test_a_month_that_is_low_every_year_is_finished():
     assert "unfinished" in refusal([*values[:-1], values[-1] / 2])
 
 
+def test_a_low_christmas_day_is_finished():
+    values = [*np.random.default_rng(0).normal(100, 3, 40), 30.0]
+    for last, is_refused in (("2026-12-25", False), ("2026-12-15", True)):
+        rows = table([values], serials(pd.date_range(end=last, periods=41)), 1)
+        assert isinstance(rows, list) != is_refused
+
+
 def test_skipping_the_last_day_keeps_the_calendar():
     days = serials(pd.bdate_range("2026-01-05", periods=61))
     assert table([sales(61)], days, 3, "last=skip") == table([sales(60)], days, 3)

@@ -6,7 +6,7 @@ import pytest
 from dateutil.easter import easter
 
 import sheetfit
-from sheetfit.core.forecast.yearly_days import rule_name, rules_of
+from sheetfit.core.time.yearly_days import rule_name, rules_of
 from tests.support.data import serials
 from tests.support.forecasts import figures, refusal, table
 

@@ -150,11 +150,12 @@ def require_finished(series: Series, spec: ForecastSpec) -> None:
     schedule, rates = series.schedule, series.history
     if spec.reading.last or is_slow(rates, schedule.cycle):
         return
-    if schedule.is_daily and schedule.days[len(rates) - 1] in series.holidays:
+    day = float(schedule.days[len(rates) - 1]) if schedule.is_daily else None
+    if day in series.holidays:
         return
     if schedule.lengths is not None:
         rates = rates / schedule.lengths[: len(rates)]
-    if (share := unfinished_share(rates, schedule.cycle)) is not None:
+    if (share := unfinished_share(rates, schedule.cycle, day)) is not None:
         raise RefusalError(
             VALUE,
             f"The last {schedule.unit}, at {series.describe(int(series.rows[-1]))}, is {share:.0%} "

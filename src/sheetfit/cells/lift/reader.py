@@ -157,7 +157,7 @@ def _with_data(
     rows = np.flatnonzero(is_filled)[days[is_filled].argsort(kind="stable")]
     if spec.zeros == "keep" or not len(rows):
         return values, rows
-    totals = np.nansum(abs(values[rows]), axis=1)
+    totals: Floats = np.nansum(abs(values[rows]), axis=1)
     kept = len(rows) - zeros_at_ends(totals)[1]
     if spec.zeros is None and ends_in_false_zeros(totals) and days[rows[kept]] <= end:
         raise RefusalError(

@@ -16,7 +16,7 @@ from sheetfit.core.forecast.oddities import is_slow
 from sheetfit.core.forecast.prediction import Forecast
 from sheetfit.core.forecast.schedule import Schedule, holiday_columns
 from sheetfit.core.forecast.special_days import SpecialDays, special_days
-from sheetfit.core.forecast.yearly_days import NO_RULE, rules_of, rules_of_weeks
+from sheetfit.core.time.yearly_days import NO_RULE, rules_of, rules_of_weeks
 
 FEWEST_VALUES = UNKNOWNS + 1
 # Older periods say little about the next ones, and would only cost time.

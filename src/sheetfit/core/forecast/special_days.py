@@ -12,13 +12,13 @@ from typing import NamedTuple
 import numpy as np
 
 from sheetfit.core.arrays import Floats, Indexes, Mask
-from sheetfit.core.forecast.yearly_days import (
+from sheetfit.core.time.calendar import weekdays
+from sheetfit.core.time.yearly_days import (
     NO_RULE,
     RULES,
     rule_name,
     well_known_rules,
 )
-from sheetfit.core.time.calendar import weekdays
 
 _WEEKS_AROUND = 3
 # A day is odd at this many standard deviations from the usual, and this share of the usual.

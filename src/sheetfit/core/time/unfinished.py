@@ -4,6 +4,7 @@ import numpy as np
 
 from sheetfit.core.arrays import Floats
 from sheetfit.core.time.calendar import YEAR
+from sheetfit.core.time.yearly_days import is_well_known
 
 _FEWEST_SHARES, _MOST_SHARES = 5, 400
 _NEIGHBOURS = 3
@@ -22,15 +23,20 @@ def unfinished_row(values: Floats, days: Floats) -> bool:
     periods = np.append(0, (np.diff(days) / step).round().clip(1, _MOST_SHARES).cumsum())
     spaced = np.full(int(periods[-1]) + 1, np.nan)
     spaced[periods.astype(np.intp)] = values
-    return unfinished_share(spaced, 7 if step == 1 else round(YEAR / step)) is not None
+    # Dates that run backwards are negative, and name no holiday.
+    day = float(days[-1]) if step == 1 and days[-1] > 0 else None
+    return unfinished_share(spaced, 7 if step == 1 else round(YEAR / step), day) is not None
 
 
-def unfinished_share(values: Floats, cycle: int) -> float | None:
+def unfinished_share(values: Floats, cycle: int, day: float | None = None) -> float | None:
     """Give the last value over what was expected, if it is far lower than is usual for the series.
 
     `values` are in order of time, with NaN for a gap, and `cycle` is the length of any season.
     Each is expected to be like those just before it or, with a season, to follow the last cycle's.
+    `day` is the last value's, in a daily series.
     """
+    if day is not None and is_well_known(day):
+        return None
     values = values[-(_MOST_SHARES + cycle + _NEIGHBOURS) :]
     if not values[-1] > 0 or np.nanmin(values) < 0:
         return None

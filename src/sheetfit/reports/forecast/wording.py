@@ -12,7 +12,7 @@ from sheetfit.core.text import counted
 from sheetfit.core.time.calendar import EPOCH, MONTH_NAMES
 from sheetfit.reports.document import Figure
 from sheetfit.reports.figures import quantity_of
-from sheetfit.reports.quantities import Quantity, decimals_for
+from sheetfit.reports.quantities import GENERAL, Quantity, decimals_for, without_decimals
 
 _DATE_FORMATS = {"period": "0", "year": "yyyy"} | dict.fromkeys(
     ("month", "two-month period", "quarter", "half-year"), "mmm yyyy"
@@ -32,7 +32,10 @@ def decimals_of(bounds: Floats) -> int:
 def amount_format(outlook: Outlook, bounds: Floats) -> str:
     # It has a separator from 1,000 on, as no forecast is a year.
     largest = 3 * float(abs(bounds[:, 0]).max())
-    return outcome_of(outlook).cell_format(decimals_of(bounds), largest)
+    code = outcome_of(outlook).cell_format(decimals_of(bounds), largest)
+    # A currency that only the header names brings cents that the cells never had.
+    is_plain = outlook.series.strip.number_format == GENERAL and not decimals_of(bounds)
+    return without_decimals(code) if is_plain else code
 
 
 def growth(change: float) -> Figure:

@@ -83,6 +83,10 @@ def well_known_rules() -> Iterator[int]:
     yield from (_rule(_LAST_WEEKDAY, 7 * 4), _rule(_WEEKDAY, 5 * 7 * 8))
 
 
+def is_well_known(day: float) -> bool:
+    return bool(np.isin(rules_of(np.array([day])), list(well_known_rules())).any())
+
+
 def rule_name(rule: int) -> str:
     family, place = divmod(rule, _FAMILY)
     if family in (_EASTER, _THANKSGIVING):
