@@ -5,24 +5,13 @@ import pandas as pd
 import pytest
 from statsmodels.tsa.statespace.mlemodel import MLEModel
 
-from benchmarks import forecast as benchmark
-from sheetfit.core.forecast.kalman import FADE, Variances, look_ahead, run_filter
+from benchmarks.forecast import ets as benchmark
+from sheetfit.core.forecast.kalman import FADE, ErrorModel, Variances, loadings_ahead, run_filter
 from sheetfit.formulas import Area, CellError, Range, evaluate
 from tests.support.data import column, serials
+from tests.support.forecasts import MONTHS, SEASON, sales
 
 NUM, VALUE, DIV0 = map(CellError, ("#NUM!", "#VALUE!", "#DIV/0!"))
-SEASON = np.array([-20, -25, -5, 0, 5, 0, -5, -10, 0, 5, 15, 40.0])
-MONTHS = serials(pd.date_range("2022-01-31", periods=72, freq="ME"))
-
-
-def sales(count=48, noise=2.0, seed=0):
-    months = np.arange(count)
-    return (
-        200
-        + 1.5 * months
-        + SEASON[months % 12]
-        + np.random.default_rng(seed).normal(0, noise, count)
-    )
 
 
 def forecast(values, dates=MONTHS, periods=12, options=None):
@@ -117,7 +106,7 @@ def test_season_is_used_only_where_the_history_supports_it():
     def has_season(*arguments, **settings):
         return np.ptp(np.diff(forecast(*arguments, **settings)[1], 2)) > 1
 
-    assert (has_season(sales(24)), has_season(sales(23))) == (True, False)
+    assert (has_season(sales(18, noise=0.5)), has_season(sales(14))) == (True, False)
     assert not has_season(sales(), options="season=none")
     noise = np.random.default_rng(2).normal(200, 20, (40, 48))
     assert sum(map(has_season, noise)) <= 3
@@ -198,7 +187,9 @@ def test_the_filter_agrees_with_statsmodels():
     at_start, changes = np.array([50, 5, 0.3, 0.7, 4, 4]), np.array([0.2, 0, 0.05, 0.1, 0.01, 0.01])
     variances = Variances(np.array([0.6]), at_start[:, None], changes[:, None])
     (state,) = run_filter(values, waves[:30], variances, [30])
-    mean, variance = look_ahead(state, waves[30:], variances, 0)
+    loadings = loadings_ahead(waves[30:])
+    mean = loadings @ state.coefficients[0]
+    errors = ErrorModel(loadings, state.covariance[..., 0], changes, 0.6)
 
     step = np.diag([1, 1, FADE, FADE, 1, 1])
     step[0, 1:3] = 1
@@ -209,7 +200,16 @@ def test_the_filter_agrees_with_statsmodels():
     model.initialize_known(np.zeros(6), step @ np.diag(at_start) @ step.T + np.diag(changes))
     theirs = model.ssm.filter()
     assert mean[:, 0] == pytest.approx(theirs.forecasts[0, 30:], rel=1e-9)
-    assert variance[:, 0] == pytest.approx(theirs.forecasts_error_cov[0, 0, 30:], rel=1e-9)
+    assert errors.variances() == pytest.approx(theirs.forecasts_error_cov[0, 0, 30:], rel=1e-9)
+
+    # The errors' whole covariance follows from that of the states: Z T^(j−i) P Z'.
+    design, states = model["design"][0].T[30:], theirs.predicted_state_cov.T[30:36]
+    between = np.zeros((6, 6))
+    for i, j in zip(*np.triu_indices(6), strict=True):
+        moved = np.linalg.matrix_power(step, j - i)
+        between[i, j] = between[j, i] = design[j] @ moved @ states[i] @ design[i] + 0.6 * (i == j)
+    weights = np.array([0, 1, 2, 0.5, 1, 3])
+    assert errors.variance_of_sum(weights) == pytest.approx(weights @ between @ weights, rel=1e-9)
 
 
 def test_on_real_series_it_beats_last_year_and_ets():

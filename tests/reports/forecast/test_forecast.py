@@ -23,11 +23,15 @@ from workbook.markets import monthly_sales
 MONTHS, SALES = (list(cells) for cells in zip(*monthly_sales()[:49], strict=True))
 
 
-def outlook(values=SALES, dates=MONTHS, periods=12):
+def outlook(*arguments, **settings):
+    return outlooks(*arguments, **settings).whole
+
+
+def outlooks(values=SALES, dates=MONTHS, periods=12, season="auto"):
     return analyse_forecast(
         column(*values),
         column(*dates[: len(values)]),
-        ForecastSpec(periods=periods),
+        ForecastSpec(periods=periods, season=season),
         with_backtest=True,
     )
 
@@ -41,7 +45,7 @@ def write(found, folder):
 
 
 def test_the_table_and_the_chart_hold_the_figures_of_the_formula(tmp_path):
-    report = write(outlook(), tmp_path)
+    report = write(outlooks(), tmp_path)
     _, forecast, lower, upper = np.array(
         evaluate("LR_FORECAST", column(*SALES), column(*MONTHS), 12)[1:]
     ).T
@@ -86,24 +90,26 @@ def test_a_random_walk_is_called_one():
 
 def test_an_unfinished_last_period_is_pointed_out(tmp_path):
     assert warnings(outlook()) == []
-    text = all_text(write(outlook([*SALES[:-1], SALES[-1] * 0.6]), tmp_path))
+    # It is too mild to be refused.
+    text = all_text(write(outlooks([*SALES[:-1], SALES[-1] * 0.82]), tmp_path))
+    assert "if the last month is complete" in text
     assert "Dec 2026 at row 49, column 1 of known_y, looks unfinished" in text
     assert "a one-off" in warnings(outlook([*SALES[:-1], SALES[-1] * 2]))[0]
 
 
 def test_a_simple_rule_that_did_better_is_named():
-    assert "last year did much better" in opening(outlook(SALES[:24]))
+    assert "last year did much better" in opening(outlook(season="none"))
 
 
 def test_the_notes_say_what_is_missing():
-    text = " ".join(notes(outlook(["Sales", 0, 0, *SALES[3:9], None, *SALES[10:20]]), []))
-    assert [part in text for part in ("two full years", "(Sep 2023)", "zero or")] == [True] * 3
+    text = " ".join(notes(outlooks(["Sales", 0, 0, *SALES[3:9], None, *SALES[10:16]]), []))
+    assert [part in text for part in ("15 months", "(Sep 2023)", "zero or")] == [True] * 3
 
 
 @pytest.mark.validator
 @pytest.mark.parametrize("dates", [MONTHS, ["Period", *range(1, 49)]])
 def test_reports_are_valid_and_names_stay_text(dates, tmp_path):
-    report = write(outlook(["=1+1 <b>", *SALES[1:]], dates, periods=40), tmp_path)
+    report = write(outlooks(["=1+1 <b>", *SALES[1:]], dates, periods=40), tmp_path)
     assert validation_errors(report) == []
     cells = [cell for row in openpyxl.load_workbook(report).active.rows for cell in row]
     assert {cell.data_type for cell in cells if "1+1" in str(cell.value)} == {"s"}
