@@ -15,6 +15,7 @@ from sheetfit.reports.render.xlsx.record import Source
 from workbook import finance_examples as finance
 from workbook import model_examples as models
 from workbook.examples import EXAMPLES, LAST_ROW, Example
+from workbook.forecast_example import UNITS, add_product_sheets
 from workbook.formulas import Calculation, formula_and_result
 from workbook.live_sheet import add_live_sheet
 from workbook.roi_example import EXPORT, WEEKS, add_roi_sheets
@@ -34,6 +35,7 @@ OTHER_EXAMPLES: dict[str, tuple[Callable[[Any], None], dict[str, DataSheet]]] = 
     "churn": (models.add_churn_sheets, {"churn": models.CUSTOMERS}),
     "stock_price": (finance.add_price_sheets, {"stock_price": finance.PRICES}),
     "sales_forecast": (finance.add_sales_sheets, {"sales_forecast": finance.SALES}),
+    "product_forecast": (add_product_sheets, {"product_forecast": UNITS}),
 }
 
 

@@ -25,6 +25,7 @@ STORED = Path(__file__).with_name("stored")
 COMMANDS = json.loads((STORED / "commands.json").read_text())
 CURRENT_AS_RELEASED = "current=all"
 AD_SPEND_FORMULAS = ("=LR_ROI(", "=LR_BUDGET(", "=LR_SCENARIO(")
+GROWTH_AS_RELEASED = "growth=steady"
 ERROR_CODES = {number: code for code, number in ERROR_NUMBERS.items()}
 
 
@@ -74,6 +75,9 @@ def test_every_formula_recalculates_to_its_stored_result(addin, dll, share):
             # A change is the small difference of two amounts near 44.
             slack = 10 * share
             formula = f'{formula[:-1]},,"{CURRENT_AS_RELEASED}")'
+        if formula.startswith("=LR_FORECAST("):
+            start = formula[:-2] + "," if formula.endswith('")') else formula[:-1] + ',"'
+            formula = f'{start}{GROWTH_AS_RELEASED}")'
         calls = len(dll.requests)
         excel.range("AA1").vba_set("Formula2", formula)
         spill = ".SpillingToRange" if excel.evaluate('Range("AA1").HasSpill') else ""
@@ -90,7 +94,7 @@ def printed_figures(excel):
     return [cell for row in rows for cell in row if isinstance(cell, float | int)]
 
 
-@pytest.mark.parametrize("name", ["fit_line", "curve", "forecast"])
+@pytest.mark.parametrize("name", ["fit_line", "curve"])
 def test_each_report_is_up_to_date_and_refreshes_to_the_same(addin, dll, name):
     excel = Excel(addin, dll)
     book = excel.open(STORED / f"{name}.xlsx")
@@ -123,6 +127,22 @@ def test_the_ad_spend_report_refreshes_to_its_new_layout_with_the_same_returns(a
     assert excel.evaluate('Range("B1").Value').startswith("Raising the budget by 24.2 to 100")
 
 
+def test_the_forecast_report_refreshes_to_its_new_layout_within_the_stored_ranges(addin, dll):
+    def periods():
+        rows = [row[:4] for row in excel.evaluate('Range("B5:I120").Value2')]
+        top = rows.index(["Quarter", "Forecast", "Lower 95%", "Upper 95%"])
+        return np.array(rows[top + 1 : top + 5]).T
+
+    excel = Excel(addin, dll)
+    excel.open(STORED / "forecast.xlsx")
+    assert excel.evaluate('Range("B3").Value').startswith("Up to date")
+    dates, _, lower, upper = periods()
+    assert excel.press("Refresh") == []
+    assert excel.evaluate('Range("B1").Value').startswith("Orders should come to")
+    assert periods()[0].tolist() == dates.tolist()
+    assert ((lower < periods()[1]) & (periods()[1] < upper)).all()
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_each_command_gives_its_json(command, tmp_path, monkeypatch, capsys, share):
     monkeypatch.chdir(tmp_path)
@@ -131,6 +151,9 @@ def test_each_command_gives_its_json(command, tmp_path, monkeypatch, capsys, sha
     if name == "roi":
         arguments[-1] += f", {CURRENT_AS_RELEASED}"
         stored = {key: stored[key] for key in stored.keys() - {"recommendation", "notes"}}
+    if name == "forecast":
+        arguments += ["--options", GROWTH_AS_RELEASED]
+        stored = {key: stored[key] for key in stored.keys() - {"notes"}}
     assert main([name, str(STORED / file), *arguments, "--json", "-o", "report.xlsx"]) == 0
     found = json.loads(capsys.readouterr().out)
     assert {key: found[key] for key in stored} == alike(

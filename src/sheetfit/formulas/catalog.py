@@ -49,6 +49,9 @@ ARGUMENT_HELP = {
     "amounts": "The export's column of cost.",
     "periods": "The dates of the outcome's rows, with their header so that channels get theirs.",
     "periods in LR_FORECAST": "How many periods to forecast, from the one after the last value.",
+    "known_y in LR_FORECAST": "The values, such as sales: a column or row for each series.",
+    "drivers": "What moves the values, such as price: columns beside dates. The rows after the "
+    "last value hold its plan.",
     "test": "The outcome, such as revenue, in a column for each region that had the test.",
     "control": "The same in a column for each region that was left alone. Leave it empty if there "
     "are none, and the baseline is then a forecast.",

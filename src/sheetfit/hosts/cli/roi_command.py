@@ -11,9 +11,9 @@ from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.ranges import Grid
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.text import quoted
+from sheetfit.hosts.cli.ad_spend_json import ad_spend_json
 from sheetfit.hosts.cli.dated_rows import read_dated_rows
 from sheetfit.hosts.cli.exports import downloads, read_exports
-from sheetfit.hosts.cli.json_output import ad_spend_json
 from sheetfit.hosts.cli.progress import Progress
 from sheetfit.hosts.cli.report_files import json_printout, printout, report_path, write_report
 from sheetfit.reports.ad_spend import AD_SPEND_KIND, ad_spend_report
