@@ -15,7 +15,7 @@ from sheetfit.core.time.calendar import MONTH, as_days
 type Series = Callable[[np.random.Generator, int], Floats]
 
 # The rules were set on seeds below this.
-FIRST_SEED, TRIALS = 10_000, 500
+FIRST_SEED, TRIALS = 20_000, 500
 
 
 def trend(random: np.random.Generator, rows: int) -> Floats:
@@ -28,6 +28,15 @@ def walk(random: np.random.Generator, rows: int) -> Floats:
 
 def season(random: np.random.Generator, rows: int) -> Floats:
     return 3 * np.cos(np.arange(rows) * np.pi / 6) + random.normal(size=rows)
+
+
+def growth(random: np.random.Generator, rows: int) -> Floats:
+    return 30 * np.exp(np.linspace(0, random.uniform(0.5, 3), rows) + random.normal(0, 0.03, rows))
+
+
+def peaks(random: np.random.Generator, rows: int) -> Floats:
+    """Weeks, with the same three holidays in each year."""
+    return 7 * np.isin(np.arange(rows) % 52, (46, 50, 51)) + random.normal(size=rows)
 
 
 def months(rows: int) -> Floats:
@@ -45,8 +54,9 @@ def is_said_linked(make: Series, rows: int, seed: int, is_related: bool, blur: f
     """`blur` is the spread of the noise with which x is measured."""
     random = np.random.default_rng(seed)
     x, other = make(random, rows), make(random, rows)
+    dates = months(1) + 7 * np.arange(rows) if make is peaks else months(rows)
     y = 3 * x + random.normal(size=rows) if is_related else other
-    fit = fit_in_time(y, x + blur * random.normal(size=rows), months(rows))
+    fit = fit_in_time(y, x + blur * random.normal(size=rows), dates)
     return fit.effects[0].is_clear and not fit.coincidental
 
 
@@ -58,14 +68,14 @@ def curve_wins(y: Floats) -> bool:
 def _print_links() -> None:
     print_row("Series", "Rows", "Unrelated", "Related", "Related, with noise in x")
     print_row(*["---"] * 5)
-    kinds = [(make, rows) for make in (trend, walk) for rows in (12, 36, 250)]
-    for make, rows in [*kinds, (season, 36)]:
+    kinds = [(make, rows) for make in (trend, growth, walk) for rows in (12, 36, 250)]
+    for make, rows in [*kinds, (season, 36), (peaks, 156)]:
         seeds = range(FIRST_SEED, FIRST_SEED + TRIALS)
         shares = (
             np.mean([is_said_linked(make, rows, seed, *way) for seed in seeds])
             for way in ((False, 0), (True, 0), (True, 1))
         )
-        print_row(f"{make.__name__.capitalize()}s", str(rows), *(f"{s:.1%}" for s in shares))
+        print_row(make.__name__.capitalize(), str(rows), *(f"{s:.1%}" for s in shares))
 
 
 def _print_curves() -> None:

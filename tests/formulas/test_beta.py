@@ -76,6 +76,8 @@ def test_no_return_crosses_a_missing_month_and_an_asset_fails_alone():
         (STOCK.resample("ME").last(), "frequency=daily", "too far for daily returns"),
         (STOCK.set_axis(STOCK.index - pd.DateOffset(years=20)), None, "share only 0 dates"),
         (pd.concat([STOCK, STOCK[:1] * 2]), None, "two different prices"),
+        (STOCK.resample("MS").last(), None, "dated by its first day"),
+        (STOCK.resample("W-MON", label="left", closed="left").last(), None, "by its first day"),
         (STOCK, "risk_free=0.5", "a yearly rate"),
     ],
 )

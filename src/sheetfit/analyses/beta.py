@@ -13,7 +13,7 @@ from sheetfit.cells.options.regression import BetaSpec
 from sheetfit.cells.options.specs import TableReading
 from sheetfit.cells.prices import Quotes, read_quotes
 from sheetfit.core.arrays import Floats
-from sheetfit.core.beta import PERIODS_IN_A_YEAR, Returns, shared_returns
+from sheetfit.core.beta import PERIODS_IN_A_YEAR, Returns, may_date_by_start, shared_returns
 from sheetfit.core.errors import FitError
 from sheetfit.core.regression.model import LinearModel
 from sheetfit.core.regression.regress import fit_sample
@@ -116,7 +116,14 @@ def _beta(name: str, asset: Quotes, market: Quotes, spec: BetaSpec) -> Beta | Fa
 
 
 def _require_enough(name: str, asset: Quotes, market: Quotes, count: int, spec: BetaSpec) -> None:
-    shared = np.intersect1d(asset.prices.days, market.prices.days, assume_unique=True)
+    own, theirs = asset.prices.days, market.prices.days
+    if may_date_by_start(own, theirs) or may_date_by_start(theirs, own):
+        raise RefusalError(
+            VALUE,
+            f"{quoted(name)} and the market have different intervals, and the longer is dated by "
+            "its first day, so their prices may be from different days; download both daily.",
+        )
+    shared = np.intersect1d(own, theirs, assume_unique=True)
     first, last = (shared[0], shared[-1]) if len(shared) else (-np.inf, np.inf)
     spanned = min(
         np.count_nonzero((d >= first) & (d <= last)) for d, _ in (asset.prices, market.prices)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from sheetfit.core.arrays import Floats, Indexes
-from sheetfit.core.time.calendar import LONGEST_HOLIDAY, as_dates
+from sheetfit.core.time.calendar import LONGEST_HOLIDAY, as_dates, as_days, weekdays
 
 type Frequency = Literal["monthly", "weekly", "daily"]
 
@@ -38,6 +38,21 @@ def shared_returns(asset: Prices, market: Prices, frequency: Frequency) -> Retur
         for closes in (asset.values[own[ends]], market.values[theirs[ends]])
     )
     return Returns(days[ends][1:][follows], first, second)
+
+
+def may_date_by_start(days: Floats, others: Floats) -> bool:
+    """Whether these prices are for longer periods than the others, and not dated by their ends.
+
+    Downloads often date a month's last price by its first day, where it would meet the wrong one.
+    """
+    step, other_step = (np.median(np.diff(own)) if len(own) > 1 else 0 for own in (days, others))
+    if step < 5 or step < 2 * other_step:
+        return False
+    is_month = step > 20
+    into_period = (
+        days - as_days(as_dates(days).astype("datetime64[M]")) if is_month else weekdays(days)
+    )
+    return bool(np.median(into_period) < (24 if is_month else 3))
 
 
 def adjusted(beta: float) -> float:

@@ -213,3 +213,37 @@ def test_many_fits_are_those_of_each_group(method):
 )
 def test_refusals(options, words):
     assert words in reason(WIDE, "y", options)
+
+
+def test_barely_over_half_of_the_rows_at_zero_gives_no_wild_errors():
+    frame = pd.DataFrame({"x": RANDOM.uniform(1, 9, 200)})
+    frame["y"] = np.where(np.arange(200) < 101, 0, 5 * frame.x + RANDOM.normal(size=200))
+    table = coefs(frame, "y", "method=robust")
+    assert (table.Estimate.x, table["Std error"].isna().all()) == (pytest.approx(0, abs=1e-9), True)
+
+
+def test_a_logistic_weight_is_that_many_rows():
+    frame = CHURN[["Left", "Tenure", "Count"]]
+    repeated = frame.loc[frame.index.repeat(frame.Count)].drop(columns="Count")
+    names = ["RMSE", "MAE", "BIC", "AUC"]
+    weighted = stats(frame, "Left", "method=logistic, weights=Count")[names]
+    assert weighted.tolist() == pytest.approx(
+        stats(repeated, "Left", "method=logistic")[names].tolist()
+    )
+    assert "can't be combined" in reason(
+        frame, "Left", "method=logistic, weights=Count, errors=hc1"
+    )
+
+
+def test_a_logistic_window_may_lack_a_category():
+    cells = grid(PLAIN.Left[:60]), grid(PLAIN[["Tenure", "Plan"]][:60])
+    assert len(evaluate("LR_ROLLING", *cells, 8, "method=logistic")) == 61
+
+
+def test_advice_names_what_its_option_must_replace():
+    frame = pd.DataFrame({"x": np.linspace(0, 9, 80)})
+    frame["y"] = frame.x**2 + RANDOM.normal(size=80)
+    assert checks(frame, "y", "select=auto").Advice.Linearity.endswith(
+        "degree=2 in place of select."
+    )
+    assert "Did you mean method=logistic?" in reason(frame, "y", "method=logit")

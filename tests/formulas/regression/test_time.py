@@ -6,7 +6,7 @@ import pytest
 import statsmodels.api as sm
 
 import sheetfit
-from benchmarks.series import is_said_linked, months, season, trend, walk
+from benchmarks.series import growth, is_said_linked, months, peaks, season, trend, walk
 from sheetfit.formulas import evaluate
 from tests.support.data import column
 from tests.support.shop import by_name
@@ -26,13 +26,28 @@ def cells(frame):
     ]
 
 
-@pytest.mark.parametrize(("make", "rows"), [(trend, 12), (walk, 60), (season, 36)])
+@pytest.mark.parametrize(
+    ("make", "rows"), [(trend, 12), (walk, 60), (season, 36), (growth, 60), (peaks, 110)]
+)
 def test_unrelated_series_are_seldom_linked_and_related_ones_are(make, rows):
     unrelated, related = (
         np.mean([is_said_linked(make, rows, seed, way) for seed in range(60)])
         for way in (False, True)
     )
     assert (unrelated <= 0.1, related >= 0.9) == (True, True)
+
+
+@pytest.mark.parametrize("options", [{}, {"intercept": False}, {"method": "ridge"}])
+@pytest.mark.parametrize("is_flag", [False, True])
+def test_no_kind_of_fit_or_of_x_often_links_unrelated_walks(options, is_flag):
+    def claims(seed):
+        random = np.random.default_rng(seed)
+        x = 1 * (np.arange(60) >= 30) if is_flag else 50 + walk(random, 60)
+        frame = pd.DataFrame({"y": 50 + walk(random, 60), "x": x, "Month": months(60)})
+        summary = sheetfit.fit("y", ["x"], data=frame, time="Month", **options).summary()
+        return not ("no clear link" in summary or "only moves together" in summary)
+
+    assert sum(map(claims, range(25))) <= 3
 
 
 def test_the_headline_gives_the_fit_of_the_changes_and_the_slope_stays():

@@ -89,6 +89,38 @@ def test_the_first_page_on_all_of_ames_is_short_and_names_no_option():
     assert "2,930 rows" in page
 
 
+def test_a_product_that_reverses_the_effect_is_the_title():
+    frame = SHOP.assign(Sales=(4 * SHOP.Promo - 2) * SHOP.Ads + RANDOM.normal(size=300))
+    title = report(frame, interact="Ads*Promo").title
+    assert title.startswith("The link with Ads depends on Promo")
+    assert "−2.00" in title
+
+
+def test_one_treated_store_gives_no_clear_effect():
+    for seed in range(8):
+        frame = panel(seed, 20, 20, memory=0).drop(columns=["Price", "Promo"])
+        frame["Test"] = 1 * ((frame.State == "State 3") & (frame.Year >= 2010))
+        document = report(frame, absorb="State+Year", cluster="State")
+        assert document.title.startswith("Too few rows or groups bear on Test")
+
+
+def test_a_robust_fit_withholds_an_effect_whose_rows_it_sets_aside():
+    frame = SHOP[["Ads"]].assign(Friday=0, Sales=2 * SHOP.Ads + RANDOM.normal(size=300))
+    frame.loc[:2, "Friday"] = 1
+    frame.loc[:2, "Sales"] += [200, 500, 900]
+    model = sheetfit.fit("Sales", ["Ads", "Friday"], data=frame, method="robust")
+    assert np.isnan(model.standard_errors).tolist() == [False, False, True]
+    assert model.check().Verdict["Influential rows"] == "Problem"
+
+
+def test_ridge_claims_no_link_in_noise():
+    frames = (
+        pd.DataFrame(np.random.default_rng(s).normal(size=(40, 2)), columns=["x", "Sales"])
+        for s in range(20)
+    )
+    assert sum("no clear link" not in report(f, method="ridge").title for f in frames) <= 2
+
+
 @pytest.fixture
 def economies(tmp_path):
     people = np.linspace(2e7, 3e8, 15)

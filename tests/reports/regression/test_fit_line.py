@@ -145,7 +145,7 @@ def test_large_data_is_sampled_but_keeps_its_outlier(tmp_path):
     assert len(plotted(report, "y")[0]) <= 5000
     assert 7.0 in plotted(report, "y")[0]
     assert "of the 20,000 rows" in all_text(report)
-    assert "Influential rows: The value at row 12347" in all_text(report)
+    assert "Influential rows, a minor problem: The value at row 12347" in all_text(report)
 
 
 @pytest.mark.parametrize(

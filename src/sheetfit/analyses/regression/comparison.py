@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from sheetfit.analyses.regression.advice import named_by_options
 from sheetfit.analyses.regression.result import Regression
 from sheetfit.cells.errors import DIV0, NA, RefusalError
 from sheetfit.cells.options.option_text import options_text
 from sheetfit.cells.options.regression import RegressionSpec
 from sheetfit.core.regression.comparison import Rival, rank_rivals
-from sheetfit.core.terms.mentions import baselines_in, lags_in
 from sheetfit.core.text import counted
 
 _CURVES = {2: "Quadratic", 3: "Cubic"}
@@ -98,11 +98,7 @@ def _candidates(fit: Regression) -> Iterator[tuple[str, Rival, RegressionSpec]]:
     yield "As given", given, replace(fit.spec, settings=settings)
     if settings.interact:
         yield "Without interactions", *selecting(given._replace(has_products=False))
-    # A column that another option names can't be left out by omit alone.
-    named = {factor.column for term in fit.model.design.products for factor in term.factors}
-    named |= baselines_in(settings.baseline, sample.predictors).keys()
-    lagged = {data.selected[column].alias for column in lags_in(settings.lag, data.selected)}
-    named |= {n for n, x in enumerate(sample.predictors) if (x.source or x).alias in lagged}
+    named = named_by_options(fit)
     for column in sorted(set(fit.columns) - named) if len(fit.columns) > 1 else ():
         without = given._replace(logged=given.logged - {column}, omitted=column)
         yield f"Without {sample.predictors[column].name}", *selecting(without)

@@ -20,7 +20,7 @@ from sheetfit.core.arrays import Floats
 from sheetfit.core.errors import FitError
 from sheetfit.core.regression.checks import SHARED_TREND, run_checks
 from sheetfit.core.regression.checks.consequence import changes_conclusion
-from sheetfit.core.regression.checks.finding import Finding
+from sheetfit.core.regression.checks.finding import UNMEASURABLE, Finding
 from sheetfit.core.regression.drivers import Driver, find_drivers
 from sheetfit.core.regression.effects import Effect, find_effects
 from sheetfit.core.regression.estimators.base import least_squares
@@ -77,7 +77,11 @@ class Regression:
     @cached_property
     def serious(self) -> list[str]:
         """The checks whose problems change the conclusion: the few strongest effects."""
-        failed = {name: f for name, f in self.findings.items() if f.verdict == "Problem"}
+        failed = {
+            name: found
+            for name, found in self.findings.items()
+            if found.verdict == "Problem" or found.case == "may be grouped"
+        }
         leading = self.typical_effects[:_LEADING_EFFECTS] if failed else []
         leading = [effect for effect in leading if effect.is_clear] or leading[:1]
         return [
@@ -110,7 +114,20 @@ class Regression:
 
     @cached_property
     def effects(self) -> list[Effect]:
-        return find_effects(self.model, self.residuals, self.spec.level)
+        """One whose interval the checks show to mean nothing has no margin."""
+        found = find_effects(self.model, self.residuals, self.spec.level)
+        if self.model.sandwich is None:
+            return found
+        doubted = {n for f in self.findings.values() if f.case in UNMEASURABLE for n in f.columns}
+        return [e._replace(margin=np.nan) if e.factor.column in doubted else e for e in found]
+
+    @cached_property
+    def plain_p(self) -> float:
+        """That of the least squares fit of the same terms, or NaN where the rows are too few."""
+        with suppress(FitError):
+            settings = self.model.settings.by_least_squares()
+            return fit_sample(self.sample, settings, self.model.design).f_p_value
+        return np.nan
 
     @cached_property
     def drivers(self) -> list[Driver]:

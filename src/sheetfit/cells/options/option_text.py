@@ -9,7 +9,7 @@ from sheetfit.cells.errors import VALUE, CellError, RefusalError
 from sheetfit.cells.grid.ranges import Argument, Cell, Grid, as_range, is_blank
 from sheetfit.cells.options import OPTIONS
 from sheetfit.cells.options.specs import Spec, spec_from, values_in
-from sheetfit.cells.options.suggestions import suggestion
+from sheetfit.cells.options.suggestions import meant_by_value, suggestion
 from sheetfit.cells.options.values import UNLIMITED
 from sheetfit.cells.text.kinds import name_of
 from sheetfit.core.names import name_key
@@ -34,9 +34,10 @@ def read_pairs[AnySpec: Spec](
         try:
             value = OPTIONS[name].parse(text)
         except ValueError, KeyError:
-            raise RefusalError(
-                VALUE, f"The option {name} can't be {quoted(text)}; use {OPTIONS[name].values}."
-            ) from None
+            reason = f"The option {name} can't be {quoted(text)}; use {OPTIONS[name].values}."
+            if meant := meant_by_value(name, text, allowed):
+                reason += f" Did you mean {meant}?"
+            raise RefusalError(VALUE, reason) from None
         if chosen.setdefault(name, value) != value:
             raise RefusalError(VALUE, f"The option {name} is given two values; keep one.")
     return spec_from(kind, chosen)

@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Collection
 
+from sheetfit.core.names import name_key
+
 # Each option, or option and value, with other words for it.
 _OTHER_WORDS = {
     "intercept": "const constant cons origin zero nointercept fit_intercept",
@@ -42,3 +44,11 @@ def suggestion(name: str, allowed: Collection[str]) -> str | None:
     known |= {option: option for option in allowed}
     nearest = difflib.get_close_matches(name[:100], known, n=1, cutoff=0.72)
     return known[nearest[0]] if nearest else None
+
+
+def meant_by_value(name: str, text: str, allowed: Collection[str]) -> str | None:
+    """What a value that its option refuses may stand for, as method=logit and lags=GDP:2 do."""
+    if name == "lags" and ":" in text:
+        return "the option lag"
+    meant = suggestion(name_key(text), allowed) if name in ("method", "errors") else None
+    return None if meant == name else meant and (meant if "=" in meant else f"the option {meant}")

@@ -17,7 +17,7 @@ SAMPLE_ROWS = 500
 _NUMBERS_ROWS = re.compile(r"(?i)order|row|index|obs|record|no\.?|number|ref|account|invoice")
 _IDENTIFIER = re.compile(
     r"(?i:(?:^|[\W_])(?:id|uuid|postcode|sku)|\w.* (?:#|no\.?)"
-    r"|^(?:#|zip(?: ?code)?|row ?(?:number|names?)))$|^[A-Z]ID$|[a-z]I[Dd]$"
+    r"|^(?:#|zip(?: ?code)?|row ?(?:number|names?)|unnamed: 0))$|^[A-Z]ID$|[a-z]I[Dd]$"
 )
 
 

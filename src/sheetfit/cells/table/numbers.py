@@ -134,6 +134,12 @@ def require_few_words(strip: Strip, column: Numbers, start: int, is_data: Mask) 
         return
     first = next(i for i, cell in enumerate(cells) if counted[i] and name_key(str(cell)) == key)
     example = f"{quoted(cells[first])} at {strip.describe(start + int(odd_rows[first]))}"
+    if len(counts) == 2 and numbers == 0 and strip.argument == "known_y":
+        raise RefusalError(
+            VALUE,
+            f"known_y holds two words, such as {example}. If that is the outcome, write it as Yes "
+            "and No; if it is not, y comes before x.",
+        )
     if counts.total() > numbers and len(counts) > 1:
         raise RefusalError(
             VALUE,

@@ -18,7 +18,7 @@ class Driver(NamedTuple):
     name: str
     # Only least squares has shares of R².
     share: float
-    # None where the column can't move alone, and for fixed effects.
+    # None where the column can't move alone or few rows bear on it, and for fixed effects.
     effect: Effect | None
     is_absorbed: bool = False
 
@@ -43,7 +43,7 @@ def find_drivers(
     drivers = []
     for column in model.design.columns:
         own = [effect for effect in effects if effect.factor.column == column]
-        effect = typical_effect(model, sample, own, level) if own else None
+        effect = typical_effect(model, sample, own, level)
         share = shares.get(column, np.nan) * (1 - absorbed)
         drivers.append(Driver(sample.predictors[column].name, share, effect))
     if model.fixed_effects is not None:

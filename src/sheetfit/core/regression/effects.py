@@ -17,6 +17,8 @@ from sheetfit.core.terms.sample import Sample
 
 _CURVE_POINTS = 401
 _MOST_AVERAGED = 5000
+# In a table of some size, a category that a row or two have is typical of nothing.
+_ROWS_TO_BE_CHOOSY, _FEWEST_TO_BE_TYPICAL = 50, 3
 
 
 class Effect(NamedTuple):
@@ -64,19 +66,27 @@ def find_effects(model: LinearModel, residuals: Residuals, level: float) -> list
 
 def typical_effect(
     model: LinearModel, sample: Sample, own: Sequence[Effect], level: float
-) -> Effect:
+) -> Effect | None:
     """Of one column's effects, the whole of a curve that doesn't turn, or else the largest."""
+    if len(sample.y) >= _ROWS_TO_BE_CHOOSY:
+        own = [effect for effect in own if _rows_with(sample, effect) >= _FEWEST_TO_BE_TYPICAL]
+    if not own:
+        return None
     first, last = own[0], own[-1]
     if isinstance(first.factor, Numeric) and len(own) == 2 and first.size * last.size >= 0:
-        return measured_again(model, sample, first._replace(after=last.after), level)
+        whole = measured_again(model, sample, first._replace(after=last.after), level)
+        return whole._replace(margin=np.nan) if math.isnan(first.margin) else whole
     # A category's effect counts for as much as the rows that it applies to.
-    return max(own, key=lambda effect: (effect.is_clear, abs(effect.size) * _reach(sample, effect)))
+    return max(
+        own,
+        key=lambda effect: (effect.is_clear, abs(effect.size) * _rows_with(sample, effect) ** 0.5),
+    )
 
 
-def _reach(sample: Sample, effect: Effect) -> float:
+def _rows_with(sample: Sample, effect: Effect) -> int:
     if not isinstance(effect.factor, Categorical):
-        return 1.0
-    return math.sqrt(np.count_nonzero(sample.x[:, effect.factor.column] == effect.after))
+        return len(sample.y)
+    return int(np.count_nonzero(sample.x[:, effect.factor.column] == effect.after))
 
 
 def measured_again(model: LinearModel, sample: Sample, effect: Effect, level: float) -> Effect:

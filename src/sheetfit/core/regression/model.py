@@ -113,12 +113,17 @@ class LinearModel:
         return self.solution.explained_length * self.solution.explained_length
 
     @property
+    def _cases_counted(self) -> float:
+        """A logistic fit counts a weight as that many rows."""
+        return self.observations * (self.mean_weight if self.estimator.is_logistic else 1)
+
+    @property
     def mse(self) -> float:
-        return self.ssr / self.observations
+        return self.ssr / self._cases_counted
 
     @property
     def rmse(self) -> float:
-        return self.solution.residual_length / math.sqrt(self.observations)
+        return self.solution.residual_length / math.sqrt(self._cases_counted)
 
     @property
     def residual_sd(self) -> float:
@@ -181,7 +186,7 @@ class LinearModel:
     @property
     def bic(self) -> float:
         parameters = self.observations - self.degrees_of_freedom
-        return self._deviance + math.log(self.observations) * parameters
+        return self._deviance + math.log(self._cases_counted) * parameters
 
     @property
     def _deviance(self) -> float:

@@ -1,6 +1,7 @@
 """From a sample and settings to a model: its terms, its estimator and its covariance."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -61,11 +62,23 @@ def fit_sample(sample: Sample, settings: Settings, design: Design | None = None)
 
 def require_compatible(sample: Sample, settings: Settings) -> None:
     settings.require_valid()
-    given = settings.given
-    given |= {"cluster"} if sample.clusters is not None else set()
-    given |= {"absorb"} if sample.absorbed else set()
-    clashes = {name: others for name, others in _CLASHES.items() if name in given}
-    clashes[f"method={settings.method}"] = ESTIMATORS[settings.method].refuses
-    for name, others in clashes.items():
-        if clash := sorted(given.intersection(others)):
-            raise ChoiceError(f"{name} can't be combined with {clash[0]}; take one of them out.")
+    if clash := next(_clashes(_options_given(sample, settings)), None):
+        raise ChoiceError(f"{clash[0]} can't be combined with {clash[1]}; take one of them out.")
+
+
+def clashing_with(option: str, sample: Sample, settings: Settings) -> list[str]:
+    """The options of this fit that would have to go for that one, such as "degree", to be added."""
+    pairs = _clashes({*_options_given(sample, settings), option})
+    return [pair[pair[0] == option] for pair in pairs if option in pair]
+
+
+def _options_given(sample: Sample, settings: Settings) -> set[str]:
+    roles = {"cluster": sample.clusters is not None, "absorb": bool(sample.absorbed)}
+    return {*settings.given, f"method={settings.method}", *filter(roles.__getitem__, roles)}
+
+
+def _clashes(given: set[str]) -> Iterator[tuple[str, str]]:
+    of_methods = {f"method={name}": each.refuses for name, each in ESTIMATORS.items()}
+    for name, others in (_CLASHES | of_methods).items():
+        if name in given:
+            yield from ((name, other) for other in others if other in given)

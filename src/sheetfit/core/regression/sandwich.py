@@ -59,7 +59,7 @@ def make_sandwich(estimate: Estimate, settings: Settings) -> Sandwich | None:
     root = (vectors * np.sqrt(values.clip(min=0))).T
     solution, slopes = residuals.solution, slice(int(residuals.has_constant), None)
     directions = (solution.term_whitener / solution.error_factors).T
-    blind = residuals.axes[residuals.leverage == 1]
+    blind = residuals.axes[residuals.leverage == 1] if estimate.blind is None else estimate.blind
     # A row that only a fixed effect passes through has no say in the slopes.
     blind = blind[np.vecdot(blind, blind) > LEVERAGE_TOLERANCE]
     wald = np.nan if len(blind) else _wald(meat[slopes, slopes], residuals.effects[slopes])

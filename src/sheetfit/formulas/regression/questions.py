@@ -20,7 +20,7 @@ from sheetfit.formulas.catalog import Job, Result, worksheet_function
 from sheetfit.formulas.layout import figure, table
 
 _NOT_ALONE = CellError(
-    NA, "This column never moves without others, so it has no effect of its own."
+    NA, "This column never moves alone, or only in a row or two, so it has no typical effect."
 )
 _ABSORBED = CellError(NA, "Fixed effects have a level for each group, and no one effect.")
 _NEVER = CellError(NUM, "The fit never reaches this target; choose another.")

@@ -9,6 +9,7 @@ from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.options.regression import BetaSpec
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.beta import adjusted
+from sheetfit.core.names import name_key
 from sheetfit.core.text import listed, quoted
 from sheetfit.hosts.cli.json_values import or_null
 from sheetfit.hosts.cli.progress import Progress
@@ -59,6 +60,7 @@ def run_beta(arguments: argparse.Namespace, progress: Progress) -> str:
 
 def _dates(columns: Columns, name: str | None, flag: str) -> int:
     found = columns.find([name])[0] if name else sorted(columns.dates)
+    found = found or [n for n, own in enumerate(columns.names) if name_key(own) == "date"]
     if len(found) != 1:
         raise RefusalError(VALUE, f"Name the column of dates with {flag}.")
     return found[0]

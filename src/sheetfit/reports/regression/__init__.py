@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from sheetfit.analyses.regression.advice import advice, failed_checks
+from sheetfit.analyses.regression.advice import advice, by_urgency
 from sheetfit.analyses.regression.missing import LONE_ROW, why_missing
 from sheetfit.analyses.regression.predictions import Estimate
 from sheetfit.analyses.regression.result import Regression, analyse_regression
@@ -61,8 +61,16 @@ def fit_report(
     if np.isnan(fit.model.standard_errors[~np.isnan(fit.model.coefficients)]).any():
         raise RefusalError(LONE_ROW.code, LONE_ROW.reason)
     blocks, guidance = line_blocks(fit, new_x)
-    warnings = [f"{name}: {advice(fit, found)}" for name, found in failed_checks(fit).items()]
-    return Document(kind, title(fit), finding(fit), blocks, [*first, *guidance, *last], warnings)
+    warnings, minor = [], []
+    for name, found in by_urgency(fit).items():
+        if name in fit.serious:
+            warnings.append(f"{name}: {advice(fit, found)}")
+        elif found.verdict == "Problem":
+            minor.append(f"{name}, a minor problem: {advice(fit, found)}")
+        elif found.case == "resisted":
+            minor.append(advice(fit, found))
+    notes = [*first, *minor, *guidance, *last]
+    return Document(kind, title(fit), finding(fit), blocks, notes, warnings)
 
 
 def _require_reportable(fit: Regression, new_x: float | None) -> None:

@@ -27,7 +27,7 @@ def regression_brief(fit: Regression, estimates: Sequence[Estimate], notes: list
     blocks += [key_figures(fit), *driver_blocks(fit)]
     blocks.append(NewPage("The detail, and whether it can be trusted"))
     blocks.append(checks_table(fit))
-    said = stated and effect_sentence(fit, stated)
+    said = effect_sentence(fit, stated) if stated else title
     if others := [sentence for sentence in explanations(fit) if sentence != said]:
         heading = f"What {'else ' if stated else ''}goes with {quantities(fit)[0].name}"
         steady = ", each with the others held steady" if len(fit.columns) > 1 else ""

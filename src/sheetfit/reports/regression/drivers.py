@@ -42,7 +42,11 @@ def driver_blocks(fit: Regression) -> list[Block]:
             Row([name, *ends(fit, effect), *figures], tone="plain" if is_firm else "doubtful")
         )
     rest = len(own) - len(shown)
-    footer = [f"The table of terms has {counted(rest, 'weaker column')} too."] if rest else []
+    footer = (
+        [f"These have the most weight. The table of terms has {counted(rest, 'more column')}."]
+        if rest
+        else []
+    )
     footer += [
         f"The shares leave out {driver.share:.0%} that goes with {driver.name}."
         for driver in fit.drivers
@@ -67,10 +71,10 @@ def _measured(fit: Regression, driver: Driver) -> Effect | None:
 
 def _why_unmeasured(fit: Regression, driver: Driver) -> str:
     if driver.effect is None:
-        return "It never moves by itself, so it has no effect of its own."
+        return "It never moves alone, or only in a row or two, so it has no typical effect."
     if driver.effect.factor.column in fit.coincidental:
         return "It only moves with the outcome over time, so no effect is shown."
-    return "Too few rows bear on it to measure its effect."
+    return "Too few rows or groups bear on it to measure its effect."
 
 
 def _unit(fit: Regression) -> Quantity:
@@ -93,6 +97,9 @@ def _chart(fit: Regression, bars: Sequence[tuple[str, Effect]], code: str) -> Ch
     title, intervals = "The typical effect of each driver", None
     if not math.isnan(lows[0]):
         title += f", with its {percent(fit.spec.level)} interval"
+        title += (
+            ", in order of share of R²" if fit.model.estimator.is_least_squares and bars[1:] else ""
+        )
         intervals = Variable("Down to lower", sizes - lows), Variable("Up to upper", highs - sizes)
     layer = Layer("bar", labels, values, Look(PALE_BLUE), intervals=intervals)
     axis = fitted_axis(values, _unit(fit), *np.nan_to_num([sizes, lows, highs, 0 * sizes]))

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from sheetfit.analyses.regression.advice import failed_checks
+from sheetfit.analyses.regression.advice import by_urgency
 from sheetfit.analyses.regression.predictions import Estimate
 from sheetfit.analyses.regression.result import Regression
 from sheetfit.cells.regression.roles import row_name
@@ -18,7 +18,7 @@ from sheetfit.core.regression.estimators.logistic import LogisticResiduals
 from sheetfit.core.regression.sway import deciding_row
 from sheetfit.core.text import listed, percent
 from sheetfit.reports.quantities import NO_UNIT, Quantity, short
-from sheetfit.reports.regression.sentences import effect_sentence, product_sentences, span_text
+from sheetfit.reports.regression.sentences import dependences, effect_sentence, reversal, span_text
 from sheetfit.reports.regression.wording import (
     as_shown,
     case_text,
@@ -37,13 +37,14 @@ def finding(fit: Regression) -> str:
     """The opening lines: what was found, and whether the checks bear it out."""
     if is_coincidence(fit):
         return " ".join(coincidence(fit))
-    found = (fit.has_one_number and explanations(fit)) or _overview(fit)
+    is_plain_line = fit.has_one_number and not (fit.model.penalty or fit.model.settings.select)
+    found = (is_plain_line and explanations(fit)) or _overview(fit)
     if fit.findings[LINEARITY].case == "yes or no":
         found.insert(0, yes_or_no(fit))
     if (trend := fit.findings[SHARED_TREND]).case == "loosely":
         doubt = "These series are linked, but they drift apart, so the size of the link is unsure."
         found[:0] = [doubt, *of_changes(fit, trend.columns[0])]
-    if failed := [name.lower() for name in failed_checks(fit) if name in fit.serious]:
+    if failed := [name.lower() for name in by_urgency(fit) if name in fit.serious]:
         found.append(
             f"Treat this with care: the checks below found a problem with {listed(failed)}."
         )
@@ -113,10 +114,12 @@ def sound_effects(fit: Regression) -> list[Effect]:
 def explanations(fit: Regression) -> list[str]:
     """A sentence for each of the strongest effects, and for clear products and turns."""
     shown, (_, xs) = strongest(fit.effects, MOST_SENTENCES), quantities(fit)
+    if not fit.model.estimator.has_standard_errors and shows_no_link(fit):
+        return []
     if len(fit.typical_effects) > MOST_SENTENCES:
         shown = fit.typical_effects[:MOST_SENTENCES]
     found = list(dict.fromkeys(effect_sentence(fit, effect) for effect in shown))
-    found += islice(product_sentences(fit), _MOST_PRODUCTS)
+    found += (each.sentence for each in islice(dependences(fit), _MOST_PRODUCTS))
     columns = sorted({effect.factor.column for effect in shown})
     for column in columns if fit.model.settings.degree > 1 else ():
         if turn := turning_point(fit.model, fit.sample, column, fit.spec.level):
@@ -155,9 +158,11 @@ def shows_no_link(fit: Regression) -> bool:
         return model.f_p_value > chance
     if (trial := fit.trial) is not None and trial.rmse > _USEFUL * trial.plain_rmse:
         return True
+    if model.penalty is not None:
+        return fit.plain_p > chance or (math.isnan(fit.plain_p) and trial is None)
     # Bonferroni's correction, for every column that could have been chosen.
     least = np.nanmin(model.p_values[model.has_intercept :], initial=1.0)
-    return model.penalty is None and bool(least * len(fit.data.predictors) > chance)
+    return bool(least * len(fit.data.predictors) > chance)
 
 
 def fit_sentence(fit: Regression) -> str:
@@ -182,6 +187,8 @@ def _overview(fit: Regression) -> list[str]:
     fits, is_alone = fit_sentence(fit), len(fit.columns) == 1
     if shows_no_link(fit):
         return [f"The data shows no clear link. {fits}, which is no more than chance could."]
+    if reversed_by := reversal(fit):
+        return [f"{fits}.", reversed_by]
     clear = [effect for effect in sound_effects(fit) if effect.is_clear]
     if not clear:
         has_rivals = not is_alone and fit.model.estimator.has_standard_errors

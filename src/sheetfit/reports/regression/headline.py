@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sheetfit.analyses.regression.advice import failed_checks
+from sheetfit.analyses.regression.advice import by_urgency
 from sheetfit.analyses.regression.result import Regression
 from sheetfit.core.regression import checks
+from sheetfit.core.regression.checks.finding import UNMEASURABLE
 from sheetfit.core.regression.drivers import Driver
 from sheetfit.core.regression.effects import Effect
 from sheetfit.core.regression.estimators.logistic import LogisticResiduals
@@ -25,7 +26,7 @@ from sheetfit.reports.regression.findings import (
     sway_sentences,
     yes_or_no,
 )
-from sheetfit.reports.regression.sentences import claim
+from sheetfit.reports.regression.sentences import claim, reversal
 from sheetfit.reports.regression.wording import FIRST_DATE, opening, quantities
 
 # A column with this share of the leader's R² is too close to it to be called second.
@@ -54,6 +55,8 @@ def headline(fit: Regression) -> Headline:
     effect, sway = None, list(sway_sentences(fit))
     if is_coincidence(fit):
         lines = coincidence(fit)
+    elif not shows_no_link(fit) and (reversed_by := reversal(fit)):
+        lines = [reversed_by, "The chart's effects are averages over all of the rows."]
     elif shows_no_link(fit) or not clear:
         lines = [*sway, _no_link(fit)]
     else:
@@ -65,6 +68,9 @@ def headline(fit: Regression) -> Headline:
 
 def _no_link(fit: Regression) -> str:
     (y, xs), columns = quantities(fit), fit.columns
+    unmeasured = [xs[e.factor.column].name for e in fit.typical_effects if math.isnan(e.margin)]
+    if unmeasured and fit.model.estimator.has_standard_errors:
+        return f"Too few rows or groups bear on {unmeasured[0]} to say how it goes with {y.name}."
     count = len(xs) if fit.model.settings.select else len(columns)
     if count == 1:
         return f"{opening(xs[columns[0]].name)} shows no clear link with {y.name}{_doubt(fit)}."
@@ -92,8 +98,8 @@ def _link(fit: Regression, clear: Sequence[Driver], is_swayed: bool) -> Iterator
 
 def _doubt(fit: Regression) -> str:
     """A clause on the gravest problem that changes the conclusion."""
-    for name, found in failed_checks(fit).items():
-        if name in fit.serious and found.case != "yes or no":
+    for name, found in by_urgency(fit).items():
+        if name in fit.serious and found.case not in ("yes or no", *UNMEASURABLE):
             return f", but {_DOUBTS[name]}"
     is_loose = fit.findings[checks.SHARED_TREND].case == "loosely"
     return ", but the series drift apart, so that size is unsure" if is_loose else ""
@@ -137,7 +143,12 @@ def _quality(fit: Regression) -> Iterator[KeyFigure]:
     caption += "" if model.settings.intercept else ", about zero"
     caption += ", within groups" if model.fixed_effects else ""
     caption += ", outliers aside" if model.settings.method == "robust" else ""
-    yield KeyFigure("Variation accounted for", percentage(model.solution.explained), caption)
+    r2 = model.solution.explained
+    # Rounding must not make a good fit look perfect.
+    share = (
+        Figure(min(r2, 0.999), "0.0%", f"{min(r2, 0.999):.1%}") if 0.99 < r2 < 1 else percentage(r2)
+    )
+    yield KeyFigure("Variation accounted for", share, caption)
     y, miss = quantities(fit)[0], trial.rmse if trial else fit.leave_one_out_rmse
     if math.isfinite(miss) and not y.is_date:
         figure = percentage(miss) if y.is_percent else amount(y, miss)

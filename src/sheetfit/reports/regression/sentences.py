@@ -9,7 +9,7 @@ import numpy as np
 
 from sheetfit.analyses.regression.result import Regression
 from sheetfit.core.arrays import Floats
-from sheetfit.core.regression.effects import Effect, measured_again, typical_effect
+from sheetfit.core.regression.effects import Effect, measured_again
 from sheetfit.core.text import percent
 from sheetfit.reports.quantities import Quantity, decimals_for
 from sheetfit.reports.regression.effects import change_of, ends
@@ -58,7 +58,14 @@ def claim(fit: Regression, effect: Effect, starts_sentence: bool = True) -> Clai
     return Claim(text, span_text(shown, np.sort(sign * values[1:]), margin))
 
 
-def product_sentences(fit: Regression) -> Iterator[str]:
+class Dependence(NamedTuple):
+    columns: tuple[int, int]
+    sentence: str
+    # Whether the effect clearly goes one way at one end, and clearly the other at the other.
+    reverses: bool
+
+
+def dependences(fit: Regression) -> Iterator[Dependence]:
     """For each clear product of two columns, the effect of one at either end of the other."""
     model, (y, xs), level = fit.model, quantities(fit), fit.spec.level
     spans = model.design.spans[len(model.design.factors) :]
@@ -66,24 +73,34 @@ def product_sentences(fit: Regression) -> Iterator[str]:
         ps = model.p_values[model.has_intercept :][span]
         # A number's effect in each category reads better than the other way round.
         factors = sorted(term.factors, key=lambda factor: not fit.sample.is_measure(factor.column))
-        own = [[e for e in fit.effects if e.factor.column == f.column] for f in factors]
-        if len(own) != 2 or not all(own) or not (ps * len(ps) < 1 - level).any():
+        own = [e for f in factors for e in fit.typical_effects if e.factor.column == f.column]
+        if not len(own) == len(factors) == 2 or not (ps * len(ps) < 1 - level).any():
             continue
-        effect, other = (typical_effect(model, fit.sample, each, level) for each in own)
-        name, parts = xs[other.factor.column].name, []
+        effect, other = own
+        name, parts, signs = xs[other.factor.column].name, [], set[bool]()
         for value, text in zip((other.before, other.after), ends(fit, other), strict=True):
             x = fit.sample.x.copy()
             x[:, other.factor.column] = value
             change = change_of(fit, measured_again(model, replace(fit.sample, x=x), effect, level))
             shown, (size, *_), margin = _in_units(fit, change.size, change.margin)
-            if math.isfinite(size + margin):
+            if abs(change.size) > change.margin:
+                signs.add(change.size > 0)
+            if math.isfinite(size + margin + effect.margin):
                 sign = "+" if size > 0 else ""
                 parts.append(f"{sign}{shown.change_text(size, margin)} where {name} is {text}")
         if len(parts) == 2:
-            yield (
+            sentence = (
                 f"The link with {xs[effect.factor.column].name} depends on {name}: "
                 f"{change.cause(False)} goes with a change in {y.name} of {', and '.join(parts)}."
             )
+            yield Dependence((effect.factor.column, other.factor.column), sentence, len(signs) == 2)
+
+
+def reversal(fit: Regression) -> str:
+    """The sentence on a product that reverses the largest driver, whose mean would mislead."""
+    columns = [effect.factor.column for effect in fit.typical_effects[:1]]
+    found = (each for each in dependences(fit) if each.reverses and columns[0] in each.columns)
+    return next((each.sentence for each in found), "")
 
 
 def _in_units(fit: Regression, size: float, margin: float) -> tuple[Quantity, Floats, float]:

@@ -81,7 +81,7 @@ def _check_lines(fit: Regression) -> Iterator[str]:
     """Checks with the same thing to say share a line."""
     groups: dict[tuple[str, str], list[str]] = {}
     for name, found in by_urgency(fit).items():
-        needs_words = found.verdict != "OK" or found.case == "unequal but robust"
+        needs_words = found.verdict != "OK" or found.case in ("unequal but robust", "resisted")
         key = (graded(fit, name), advice(fit, found) if needs_words else "")
         groups.setdefault(key, []).append(name.lower())
     for (verdict, words), names in groups.items():

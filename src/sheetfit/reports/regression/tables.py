@@ -133,7 +133,7 @@ def checks_table(fit: Regression) -> Table:
 def graded(fit: Regression, check: str) -> str:
     """A check's verdict, with "Minor" for a problem that doesn't change the conclusion."""
     verdict = fit.findings[check].verdict
-    return "Minor" if verdict == "Problem" and check not in fit.serious else verdict
+    return "Problem" if check in fit.serious else "Minor" if verdict == "Problem" else verdict
 
 
 def estimates_table(fit: Regression, estimates: Sequence[Estimate]) -> Table:

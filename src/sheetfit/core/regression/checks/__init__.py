@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sheetfit.core.arrays import Indexes, quiet_arithmetic
+from sheetfit.core.arrays import Indexes, Mask, quiet_arithmetic
 from sheetfit.core.errors import FitError
 from sheetfit.core.regression.checks.finding import Finding, Grouping
 from sheetfit.core.regression.checks.groups import check_groups, groupings_in, is_panel
@@ -89,7 +89,21 @@ def _for_robust(
     if is_outlier.any():
         row = int(abs(residuals.standardised).argmax())
         found[INFLUENCE] = Finding("OK", "resisted", float(is_outlier.sum()), row=row)
+    if lost := _mostly_outliers(residuals, is_outlier):
+        found[INFLUENCE] = Finding("Problem", "resisted a group", columns=lost)
     return found
+
+
+def _mostly_outliers(residuals: Residuals, is_outlier: Mask) -> tuple[int, ...]:
+    """The flags and the categories of which some value has lost half of its rows or more."""
+    sample, lost = residuals.sample, []
+    for column in residuals.design.columns:
+        if not sample.is_measure(column):
+            codes = sample.x[:, column].astype(np.intp)
+            outliers = np.bincount(codes, is_outlier)
+            if ((2 * outliers >= np.bincount(codes)) & (outliers > 0)).any():
+                lost.append(column)
+    return tuple(lost)
 
 
 def _for_least_squares_of(

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from sheetfit.core.errors import FitError
-from sheetfit.core.regression.checks.finding import Finding
+from sheetfit.core.regression.checks.finding import UNMEASURABLE, Finding
 from sheetfit.core.regression.effects import Effect, measured_again
 from sheetfit.core.regression.model import LinearModel
 from sheetfit.core.regression.regress import fit_sample
@@ -35,8 +35,8 @@ def changes_conclusion(
     """The conclusion is the `leading` effects: whether each is clear, and how large it is."""
     if found.case in (*_ALWAYS, *_NEVER):
         return found.case in _ALWAYS
-    if found.case in _OF_COLUMNS:
-        is_mixed = found.case in ("overlap", "lags overlap", "nested")
+    if found.case in (*_OF_COLUMNS, *UNMEASURABLE):
+        is_mixed = found.case in ("overlap", "lags overlap", "nested", *UNMEASURABLE)
         return is_mixed and any(effect.factor.column in found.columns for effect in leading)
     try:
         own, mended = _mended(model, sample, found, leading)

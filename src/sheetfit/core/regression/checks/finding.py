@@ -12,6 +12,8 @@ type Verdict = Literal["OK", "Problem", "Cannot tell"]
 
 # Each check's chance of a false alarm, which keeps that of the whole table below 10%.
 SIGNIFICANT = 0.01
+# With these cases, the intervals of the finding's columns mean nothing.
+UNMEASURABLE = ("few vary", "resisted a group")
 
 
 class Grouping(NamedTuple):

@@ -1,10 +1,10 @@
 """Rows that come in groups, such as a store's weeks, and tell less than their number suggests."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from sheetfit.core.arrays import Floats
+from sheetfit.core.arrays import Floats, Indexes
 from sheetfit.core.deadline import check_deadline
 from sheetfit.core.distributions import chi_squared_tail
 from sheetfit.core.regression.checks.finding import SIGNIFICANT, Finding, Grouping
@@ -14,7 +14,7 @@ from sheetfit.core.regression.residuals import Residuals
 from sheetfit.core.terms.sample import Sample
 
 # With fewer, clustered errors are themselves unreliable.
-FEWEST_GROUPS = 8
+FEWEST_GROUPS, _FEWEST_EFFECTIVE = 8, 3.5
 # Clustering matters where it makes a standard error this many times as large.
 _SLIGHT_RATIO = 1.25
 # Few groups can't prove even a large ratio, which is then too risky to call OK.
@@ -37,8 +37,7 @@ def check_groups(
     """The check of independence. Groups come first, as Newey-West errors can't mend those."""
     sample = residuals.sample
     if sample.clusters is not None:
-        is_enough = model.error_freedom + 1 >= FEWEST_GROUPS
-        return Finding("OK", "clustered") if is_enough else Finding("Cannot tell", "few clusters")
+        return _check_clusters(model, residuals, sample.clusters)
     worst = _most_dependent(model, residuals, groupings)
     if worst.verdict == "Problem":
         return worst
@@ -52,6 +51,34 @@ def check_groups(
     if panel and in_order.case in ("runs", "runs but robust"):
         return Finding("Problem", "panel", in_order.statistic, in_order.p, grouping=panel)
     return worst if worst.case == "may be grouped" and in_order.verdict == "OK" else in_order
+
+
+def _check_clusters(model: LinearModel, residuals: Residuals, clusters: Indexes) -> Finding:
+    """Clustered errors are far too small for a slope that a cluster or two decide.
+
+    The count is Carter, Schnepel and Steigerwald's effective number of clusters.
+    """
+    if model.error_freedom + 1 < FEWEST_GROUPS:
+        return Finding("Cannot tell", "few clusters")
+    thin = []
+    for column, influences in _influences(model, residuals, model.design.columns):
+        sizes = np.bincount(clusters, influences**2)
+        if sizes.sum() ** 2 < _FEWEST_EFFECTIVE * (sizes @ sizes):
+            thin.append(column)
+    return (
+        Finding("Problem", "few vary", columns=tuple(thin)) if thin else Finding("OK", "clustered")
+    )
+
+
+def _influences(
+    model: LinearModel, residuals: Residuals, columns: Iterable[int]
+) -> Iterator[tuple[int, Floats]]:
+    """How much each row's y moves the first slope of each column, scaled to length 1."""
+    solution = model.solution
+    for column in columns:
+        if (term := model.design.spans[column].start + 1) in solution.fitted:
+            direction = solution.term_whitener[:, term] / solution.error_factors[term]
+            yield column, residuals.axes @ direction
 
 
 def is_panel(sample: Sample, grouping: Grouping) -> bool:
@@ -73,11 +100,9 @@ def _most_dependent(
     """
     grouped = {grouping.column for grouping in groupings}
     columns = [column for column in model.design.columns if column not in grouped]
-    terms = [model.design.spans[column].start + 1 for column in columns]
     tests: list[tuple[float, float, Grouping]] = []
-    for term in filter(model.solution.fitted.__contains__, terms if groupings else ()):
-        direction = model.solution.term_whitener[:, term] / model.solution.error_factors[term]
-        scores: Floats = residuals.axes @ direction * residuals.standardised
+    for _, influences in _influences(model, residuals, columns if groupings else ()):
+        scores = influences * residuals.standardised
         for grouping in groupings:
             check_deadline()
             sums, squares = (np.bincount(grouping.codes, v) for v in (scores, scores**2))

@@ -1,5 +1,6 @@
 """Whether a link between series is more than a trend, a wander or a season that they share."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,16 +17,17 @@ from sheetfit.core.regression.checks.order import (
     is_clock,
     time_takes_over,
 )
+from sheetfit.core.regression.checks.seasons import season_columns
 from sheetfit.core.regression.model import LinearModel
 from sheetfit.core.regression.residuals import Residuals
-from sheetfit.core.time.calendar import YEAR, as_dates, weekdays
 
 _CLEAR = 0.05
 # These are lenient, as a short series hides its drift, and a real link survives the test anyway.
 _MAY_TREND, _MAY_WANDER_BELOW = 0.1, 1.6
 _VERY_CLEAR, _STAYS_ABOVE = 0.005, 1.3
-_FEWEST_SPARE_ROWS = 4
-_WAVES = 4
+_ROWS_FOR_A_CUBIC = 24
+# In logs, over half of the rows: about fourfold from the first to the last.
+_FAST_GROWTH = 0.7
 
 
 class _Fit(NamedTuple):
@@ -61,21 +63,37 @@ def check_shared_trend(model: LinearModel, residuals: Residuals) -> Finding:
     if times is None or not sample.has_one_row_for_each_time:
         return check_shared_drift(model, residuals)
     y, terms, spans = residuals.centred_y, residuals.offsets, model.design.spans
-    seasons, drift = _season_columns(times), durbin_watson(y - y.mean())
-    y_pattern, levels = _pattern(y, times, seasons), _least_squares(y, terms)
-    failed, tested = [], []
-    for factor in model.design.numeric if any(y_pattern) else ():
-        column, own = factor.column, sample.x[:, factor.column]
-        if (sample.is_measure(column) and is_clock(own)) or levels.p(spans[column]) >= _CLEAR:
-            continue
-        pattern = _pattern(factor.transform.apply(own), times, seasons)
-        if any(pattern):
-            shared = seasons if pattern.is_seasonal and y_pattern.is_seasonal else seasons[:, :0]
-            tested.append(column)
-            if not _survives(
-                y, terms, times, shared, spans[column], levels, sample.is_measure(column)
-            ):
-                failed.append(column)
+    trend, drift = _trend_columns(times), durbin_watson(y - y.mean())
+    seasons = season_columns(times)
+    y_pattern, levels = _pattern(y, trend, seasons), _least_squares(y, terms)
+    patterns = {
+        factor.column: pattern
+        for factor in (model.design.numeric if y_pattern.moves else ())
+        if not (sample.is_measure(factor.column) and is_clock(sample.x[:, factor.column]))
+        and (pattern := _pattern(terms[:, spans[factor.column].start], trend, seasons)).moves
+    }
+
+    def places(columns: Sequence[int]) -> Indexes:
+        return np.concatenate([np.arange(terms.shape[1])[spans[column]] for column in columns])
+
+    def is_claimed(columns: Sequence[int]) -> bool:
+        ps = model.p_values[model.has_intercept :][places(columns)]
+        return bool((ps < _CLEAR).any()) or levels.p(places(columns)) < _CLEAR
+
+    claims = [[column] for column in patterns if is_claimed([column])]
+    # Columns that overlap, as a column's lags do, may be clear only together.
+    if patterns and not claims and is_claimed([*patterns]):
+        claims = [[*patterns]]
+    failed, tested = [], [column for columns in claims for column in columns]
+    for columns in claims:
+        own = set[int]().union(*(patterns[column].seasons for column in columns))
+        shared = [seasons[place] for place in sorted(own & y_pattern.seasons)]
+        is_measure = any(map(sample.is_measure, columns))
+        growths = _growths(trend[:, 0], [residuals.y, *sample.x.T[columns]])
+        # A bend in the trend would soak up a flag's single step.
+        controls = np.column_stack([*([trend, *growths] if is_measure else [trend[:, 0]]), *shared])
+        if not _survives(y, terms, controls, places(columns), levels, is_measure):
+            failed += columns
     if failed:
         return Finding("Problem", "together", drift, columns=tuple(failed))
     if tested:
@@ -107,61 +125,55 @@ def slope_of_changes(residuals: Residuals, term: int) -> tuple[float, float, int
 
 class _Pattern(NamedTuple):
     drifts: bool
-    is_seasonal: bool
+    # The places of the seasons that it has.
+    seasons: set[int]
+
+    @property
+    def moves(self) -> bool:
+        return self.drifts or bool(self.seasons)
 
 
-def _pattern(values: Floats, times: Floats, seasons: Floats) -> _Pattern:
-    fit = _least_squares(values, np.column_stack([times - times[0], seasons]))
+def _pattern(values: Floats, trend: Floats, seasons: Sequence[Floats]) -> _Pattern:
     wanders = durbin_watson(values - values.mean()) < _MAY_WANDER_BELOW
-    is_seasonal = seasons.shape[1] > 0 and fit.p(slice(1, None)) < _CLEAR
-    return _Pattern(wanders or fit.p(slice(1)) < _MAY_TREND, is_seasonal)
+    trends = _least_squares(values, trend[:, :1]).p(slice(None)) < _MAY_TREND
+    own = slice(trend.shape[1], None)
+    ps = [_least_squares(values, np.hstack([trend, season])).p(own) for season in seasons]
+    return _Pattern(wanders or trends, {place for place, p in enumerate(ps) if p < _CLEAR})
 
 
 def _survives(
-    y: Floats,
-    terms: Floats,
-    times: Floats,
-    seasons: Floats,
-    span: slice,
-    levels: _Fit,
-    is_measure: bool,
+    y: Floats, terms: Floats, controls: Floats, span: Indexes, levels: _Fit, is_measure: bool
 ) -> bool:
-    """A flag may change only once, so it is judged beside the trend alone.
+    """The link must be clear beside the controls, and in the changes unless it needn't be.
 
-    Noise in x drowns a link in the changes. So one that is very clear beside the trend, and leaves
-    residuals that don't wander, survives too, as in Engle and Granger's test.
+    Noise in x drowns a link in the changes, and a flag may change only once. So they are excused
+    where the residuals beside the controls don't wander, as in Engle and Granger's test.
     """
-    columns = np.column_stack([terms, seasons])
-    beside_trend = _least_squares(y, np.column_stack([columns, times - times[0]]))
-    in_changes = _least_squares(np.diff(y), np.diff(columns, axis=0))
+    columns = np.hstack([terms, controls])
     centred = terms[:, span] - terms[:, span].mean(axis=0)
-    is_tied = beside_trend.p(span) < _VERY_CLEAR and beside_trend.durbin_watson > _STAYS_ABOVE
-    return all(
-        fit.p(span) < _CLEAR and (centred @ fit.slopes[span]) @ (centred @ levels.slopes[span]) > 0
-        for fit in ((beside_trend, in_changes) if is_measure and not is_tied else (beside_trend,))
-    )
+
+    def holds(fit: _Fit) -> bool:
+        agrees = (centred @ fit.slopes[span]) @ (centred @ levels.slopes[span]) > 0
+        return bool(fit.p(span) < _CLEAR and agrees)
+
+    beside = _least_squares(y, columns)
+    is_firm = beside.p(span) < _VERY_CLEAR or not is_measure
+    is_excused = is_firm and beside.durbin_watson > _STAYS_ABOVE
+    changes = np.diff(y), np.diff(columns, axis=0)
+    return holds(beside) and (is_excused or holds(_least_squares(*changes)))
 
 
-def _season_columns(times: Floats) -> Floats:
-    """Effects for the month, the quarter or the weekday, or yearly waves for weeks."""
-    step, columns = float(np.median(np.diff(times))), np.zeros((len(times), 0))
-    # Smaller numbers count periods or years, which have no season.
-    if times[0] < 10_000 or step > YEAR / 2:
-        return columns
-    if step < 7:
-        columns = _indicators(1.0 * weekdays(times))
-    if step >= 28:
-        columns = _indicators(as_dates(times).astype("datetime64[M]").astype(float) % 12)
-    elif np.ptp(times) > 1.5 * YEAR:
-        angles = np.outer(2 * np.pi * times / YEAR, range(1, _WAVES + 1))
-        columns = np.hstack([columns, np.sin(angles), np.cos(angles)])
-    has_room = len(times) >= 1.5 * columns.shape[1] + _FEWEST_SPARE_ROWS
-    return columns if has_room else columns[:, :0]
+def _growths(time: Floats, series: Sequence[Floats]) -> Iterator[Floats]:
+    """The curve of steady percentage growth, for each series that multiplies many times over."""
+    for values in series:
+        if values.min() > 0 and abs(rate := np.polyfit(time, np.log(values), 1)[0]) > _FAST_GROWTH:
+            yield np.exp(rate * time)
 
 
-def _indicators(kinds: Floats) -> Floats:
-    indicators: Floats = 1.0 * (kinds[:, None] == np.unique(kinds)[1:])
-    return indicators
+def _trend_columns(times: Floats) -> Floats:
+    """Growth by a steady percentage bends, so a trend has more powers where there is room."""
+    degree = 2 if len(times) < _ROWS_FOR_A_CUBIC else 3
+    return np.power.outer(unit_range(times), range(1, degree + 1))
 
 
 def _least_squares(y: Floats, x: Floats) -> _Fit:

@@ -16,8 +16,8 @@ from sheetfit.core.terms.sample import Sample
 
 NO_SLOPE = "No two values of x differ, so there is no slope; choose another x."
 _ALL_ABSORBED = (
-    "x never changes within the groups that are absorbed, so it has no slope; absorb fewer "
-    "columns, or choose another x."
+    "{0} never changes within the groups that are absorbed, so there is no slope; absorb fewer "
+    "columns, or choose another {0}."
 )
 # What is left of a column after its fixed effects carries this many times its own rounding.
 _ABSORBED_ROUNDING = 1e3
@@ -39,6 +39,8 @@ class Estimate(NamedTuple):
     residuals: Residuals
     # An estimator's own covariance along the residuals' axes, as a multiple of the classic one.
     covariance: Floats | None = None
+    # Directions along those axes that rest on one row, once the estimator has set others aside.
+    blind: Floats | None = None
     penalty: float | None = None
     likelihood: Likelihood | None = None
 
@@ -79,7 +81,9 @@ def _within_groups(sample: Sample, design: Design, values: Floats) -> Residuals:
     expansion = Expansion(sizes, design.carries, None)
     solution = solve(values[-1], values[:-1].T, sample.weights, False, expansion)
     if solution.rank == 0:
-        raise TooLittleDataError(_ALL_ABSORBED)
+        raise TooLittleDataError(_ALL_ABSORBED.format("x"))
+    if np.isnan(solution.explained):
+        raise TooLittleDataError(_ALL_ABSORBED.format("y"))
     freedom = len(sample.y) - solution.rank - effects.groupings.rank
     scatter = solution.residual_length / np.sqrt(freedom) if freedom > 0 else np.nan
     return Residuals(sample, design, solution._replace(residual_sd=float(scatter)), effects)

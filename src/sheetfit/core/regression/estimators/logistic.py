@@ -98,6 +98,11 @@ class Logistic(Estimator):
             )
         if design.logs_y:
             raise ChoiceError("method=logistic can't be combined with a log of y; use log=x.")
+        if sample.weights is not None and settings.errors != "classic":
+            raise ChoiceError(
+                "With method=logistic a weight counts as that many rows, so weights can't be "
+                "combined with errors; take one of them out."
+            )
         start = least_squares(sample, design, settings.intercept)
         solution, y = start.solution, sample.y
         weights = np.ones(len(y)) if sample.weights is None else sample.weights
@@ -183,7 +188,7 @@ def _separation(start: Residuals, direction: Floats) -> FitError:
         values, name = sample.x[:, factor.column], quoted(factor.name)
         if isinstance(factor, Categorical):
             for code in factor.seen:
-                if np.ptp(own := y[values == code]) == 0:
+                if len(own := y[values == code]) and own.min() == own.max():
                     return FitError(
                         f"Every row with {quoted(factor.categories[code])} under {name} is a "
                         f"{'yes' if own[0] else 'no'}, {reason}; merge that category with "

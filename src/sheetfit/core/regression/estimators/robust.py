@@ -25,7 +25,7 @@ from sheetfit.core.regression.estimators.s_estimate import (
     m_step,
     s_estimate,
 )
-from sheetfit.core.regression.residuals import Residuals
+from sheetfit.core.regression.residuals import LEVERAGE_TOLERANCE, Residuals
 from sheetfit.core.regression.settings import Settings
 from sheetfit.core.terms.design import Design
 from sheetfit.core.terms.sample import Sample
@@ -83,7 +83,15 @@ class Robust(Estimator):
         r2 = _robust_r2(start, misses, scale * unit)
         solution = solution._replace(explained=r2, unexplained=1 - r2)
         covariance = _covariance(axes, misses, first_misses)
-        return Estimate(RobustResiduals(sample, design, solution), covariance)
+        return Estimate(RobustResiduals(sample, design, solution), covariance, _blind(axes, misses))
+
+
+def _blind(axes: Floats, misses: Floats) -> Floats:
+    """The fit passes through a row that is the only one of its kind left with any weight."""
+    kept = axes[:, abs(misses) < M_TUNING]
+    influences: Floats = np.linalg.pinv(kept @ kept.T, hermitian=True) @ kept
+    blind: Floats = influences.T[np.vecdot(influences, kept, axis=0) > 1 - LEVERAGE_TOLERANCE]
+    return blind
 
 
 def _robust_r2(start: Residuals, misses: Floats, scale: float) -> float:

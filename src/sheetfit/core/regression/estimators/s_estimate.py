@@ -19,7 +19,8 @@ _SEARCH_WORK, _FEWEST_STARTS = 2e8, 10
 _MOST_STEPS, _CONVERGED = 300, 1e-6
 # This holds a direction still where no row that counts bears on it, as with a rare category.
 _DAMPING = 1e-9
-_ROUNDING = 1e-10
+# A row is fitted exactly if it misses by no more than rounding, or than this share of the scale.
+_ROUNDING, _EXACT = 1e-10, 1e-4
 # Half of all standard normal values lie within this of zero.
 _QUARTILE = 0.6745
 
@@ -64,7 +65,11 @@ def s_estimate(axes: Floats, y: Floats) -> tuple[Floats, float]:
             scales = _scale(misses, size, 2, scales)
             fits += _weighted_fit(few, closeness(misses / scales[:, None], S_TUNING) ** 2, misses)
     fit, _ = min((_refined(few, few_y, fit) for fit in fits), key=lambda found: found[1])
-    return _refined(axes, y, fit)
+    fit, scale = _refined(axes, y, fit)
+    misses = y - fit @ axes
+    if np.count_nonzero(is_exact := abs(misses) <= max(_EXACT * scale, 10 * _ROUNDING)) > count / 2:
+        return fit + _weighted_fit(axes, 1.0 * is_exact, misses), 0.0
+    return fit, scale
 
 
 def _starts(axes: Floats, y: Floats, random: np.random.Generator) -> Floats:
@@ -89,9 +94,7 @@ def _refined(axes: Floats, y: Floats, fit: Floats) -> tuple[Floats, float]:
     for _ in range(_MOST_STEPS):
         misses = y - fit @ axes
         scale = _scale(misses, len(axes), 50, scale)
-        if scale <= _ROUNDING:
-            return fit + _weighted_fit(axes, 1.0 * (abs(misses) <= 10 * _ROUNDING), misses), 0.0
-        if is_converged:
+        if is_converged or scale <= _ROUNDING:
             break
         step = m_step(axes, misses / scale, S_TUNING)
         fit, is_converged = fit + step * scale, bool(abs(step).max() < _CONVERGED)
