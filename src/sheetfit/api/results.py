@@ -1,6 +1,5 @@
 """What every result shares: its tables as DataFrames, its printed form, and its report."""
 
-import html
 import math
 import textwrap
 from abc import ABC, abstractmethod
@@ -14,8 +13,9 @@ from sheetfit.cells.table.rows import Spill
 from sheetfit.core.errors import FitError
 from sheetfit.core.text import printable
 from sheetfit.reports.document import Document
+from sheetfit.reports.render.formats import FORMATS
+from sheetfit.reports.render.html import as_fragment
 from sheetfit.reports.render.text import as_text
-from sheetfit.reports.render.xlsx import as_xlsx
 from sheetfit.reports.saving import save_for_user
 
 if TYPE_CHECKING:
@@ -50,10 +50,13 @@ class Result(ABC):
         return as_text(self._document())
 
     def report(self, path: str | PathLike[str]) -> Path:
-        """Write the report as a workbook, in place of any file of that name."""
-        if (path := Path(path)).suffix.lower() != ".xlsx":
-            raise FitError("The report is a workbook; give it a name that ends in .xlsx.")
-        save_for_user(path, as_xlsx(self._document()), "close it, or choose another name")
+        """Write the report as a workbook or a web page, in place of any file of that name."""
+        if (path := Path(path)).suffix.lower() not in FORMATS:
+            raise FitError(
+                "The report is a workbook or a web page; end its name in .xlsx or .html."
+            )
+        content = FORMATS[path.suffix.lower()](self._document())
+        save_for_user(path, content, "close it, or choose another name")
         return path
 
     def __repr__(self) -> str:
@@ -61,10 +64,13 @@ class Result(ABC):
         rows = table.to_string(max_rows=60, line_width=120, float_format=_number)
         return f"{textwrap.fill(printable(finding), 100, break_on_hyphens=False)}\n\n{rows}"
 
-    def _repr_html_(self) -> str:
-        finding, table = self._headline()
+    def _repr_html_(self) -> str | None:
+        try:
+            content = as_fragment(self._document())
+        except FitError:
+            # A fit may have too few rows for a report. The notebook then shows its printed form.
+            return None
         # A notebook would set the text between two dollar signs as mathematics.
-        content = f"<p>{html.escape(finding)}</p>{table.to_html(max_rows=60, float_format=_number)}"
         return f'<div class="tex2jax_ignore mathjax_ignore">{content}</div>'
 
 

@@ -18,5 +18,7 @@ def add_file_arguments(command: argparse.ArgumentParser, options: str) -> None:
     command.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook to read")
     command.add_argument("--table", type=int, metavar="N", help="which of several tables, from 1")
     command.add_argument("--options", metavar="TEXT", help=f'as in "{options}"')
-    command.add_argument("-o", "--output", type=Path, metavar="REPORT.xlsx", help="the report")
+    command.add_argument(
+        "-o", "--output", type=Path, metavar="REPORT", help="the report, as .xlsx or .html"
+    )
     command.add_argument("--json", action="store_true", help="print the result as JSON")

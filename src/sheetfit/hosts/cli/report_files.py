@@ -10,8 +10,8 @@ from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.core.text import printable
 from sheetfit.hosts.files.sheets import Sheet
 from sheetfit.reports.document import Document
+from sheetfit.reports.render.formats import FORMATS
 from sheetfit.reports.render.text import as_text
-from sheetfit.reports.render.xlsx import as_xlsx
 from sheetfit.reports.saving import save_for_user
 
 
@@ -23,8 +23,11 @@ def report_path(sources: Sequence[Path], named: Path | None, command: str) -> Pa
         return next(path for path in paths if not path.exists())
     if named.exists() and any(source.exists() and named.samefile(source) for source in sources):
         raise RefusalError(VALUE, "The report would replace the input; give -o another name.")
-    if named.suffix.lower() != ".xlsx":
-        raise RefusalError(VALUE, "The report is a workbook; give -o a name that ends in .xlsx.")
+    if named.suffix.lower() not in FORMATS:
+        raise RefusalError(
+            VALUE,
+            "The report is a workbook or a web page; give -o a name that ends in .xlsx or .html.",
+        )
     if not named.parent.is_dir():
         raise RefusalError(VALUE, f"There is no folder at {named.parent}; create it first.")
     return named
@@ -32,7 +35,8 @@ def report_path(sources: Sequence[Path], named: Path | None, command: str) -> Pa
 
 def write_report(path: Path, document: Document, file: Path, sheet: Sheet) -> None:
     source = f"Source: {file.name}, sheet {sheet.name}" if sheet.name else f"Source: {file.name}"
-    save_for_user(path, as_xlsx(replace(document, source=source)), "close it, or use another -o")
+    content = FORMATS[path.suffix.lower()](replace(document, source=source))
+    save_for_user(path, content, "close it, or use another -o")
 
 
 def printout(document: Document, path: Path) -> str:
