@@ -65,6 +65,9 @@ def _parser() -> argparse.ArgumentParser:
     share.add_argument("file", type=Path, metavar="FILE", help="an .xlsx or .xlsm workbook")
     share.add_argument("-o", "--output", type=Path, metavar="COPY", help="a name not yet in use")
 
+    page = commands.add_parser("page", help="build SheetFit.html, which runs in a browser")
+    page.add_argument("-o", "--output", type=Path, metavar="FILE", help="where to write it")
+
     for name, help in (
         ("install", "install the add-in for Excel, or the functions for LibreOffice Calc"),
         ("uninstall", "remove them"),
@@ -169,6 +172,10 @@ def _run(arguments: argparse.Namespace, progress: Progress) -> str:
         from sheetfit.hosts.cli.lift_command import run_lift
 
         return run_lift(arguments, progress)
+    if arguments.command == "page":
+        from sheetfit.hosts.cli.page_command import run_page
+
+        return run_page(arguments, progress)
     from sheetfit.hosts.cli.upkeep_commands import run_upkeep
 
     progress.stage("Working")

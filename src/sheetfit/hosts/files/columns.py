@@ -133,7 +133,12 @@ def find_columns(
     """Find the file's table; among several, it is the one with that `number` or those `names`."""
     cells = Cells(sheet)
     section = choose_table(cells, options.header, number, list(filter(None, names)), is_long)
-    table, body = section.table, section.body
+    return columns_of(cells, section, options, is_long)
+
+
+def columns_of(cells: Cells, section: Section, options: TableReading, is_long: bool) -> Columns:
+    """Refuse a table that has no numbers, or whose header or rows are out of place."""
+    sheet, table, body = cells.sheet, section.table, section.body
     if not table.numeric and is_long:
         raise RefusalError(VALUE, "No rows of dates and amounts were found; check the file.")
     if not table.numeric:

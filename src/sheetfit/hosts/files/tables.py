@@ -49,11 +49,15 @@ class Section:
         return self.rows[self.table.top :]
 
 
+def find_sections(cells: Cells, header: bool | None, joins_alike: bool) -> list[Section]:
+    return list(islice(_sections(cells, header, joins_alike), _MOST_TABLES))
+
+
 def choose_table(
     cells: Cells, header: bool | None, number: int | None, names: Sequence[str], joins_alike: bool
 ) -> Section:
     """Choose a table by its number, or else the only one that has columns of those names."""
-    sections = list(islice(_sections(cells, header, joins_alike), _MOST_TABLES))
+    sections = find_sections(cells, header, joins_alike)
     if number is not None:
         if not 1 <= number <= len(sections):
             count = counted(len(sections), "table")

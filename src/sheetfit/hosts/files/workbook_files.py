@@ -33,6 +33,13 @@ _ENCRYPTION_MARKS = ("EncryptedPackage".encode("utf-16-le"), b"encryption-data")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, OSError, struct.error)
 
 
+class SeveralSheetsError(RefusalError):
+    def __init__(self, names: Sequence[str]) -> None:
+        found = ", ".join(map(quoted, names))
+        super().__init__(VALUE, f"Several sheets hold numbers ({found}); choose one with --sheet.")
+        self.names = names
+
+
 class _Loaded(NamedTuple):
     sheet: calamine.CalamineSheet
     # By row and column, these errors replace stored values that are no real results.
@@ -112,12 +119,9 @@ class WorkbookSheet:
             return tables[0]
         if not tables:
             raise RefusalError(
-                VALUE, "No visible sheet holds a table of numbers; check the file, or use --sheet."
+                VALUE, "No visible sheet holds a table of numbers; check the file, or unhide one."
             )
-        found = ", ".join(quoted(table.sheet.name) for table in tables)
-        raise RefusalError(
-            VALUE, f"Several sheets hold numbers ({found}); choose one with --sheet."
-        )
+        raise SeveralSheetsError([table.sheet.name for table in tables])
 
 
 def _unreadable(name: str, content: bytes, error: Exception) -> RefusalError:

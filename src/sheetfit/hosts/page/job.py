@@ -1,0 +1,158 @@
+"""What the controls ask for: an analysis, its columns and its options."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sheetfit.analyses.ad_spend.spend import Spend, summed_spend
+from sheetfit.analyses.row_counts import summing_notes
+from sheetfit.cells.errors import VALUE, RefusalError
+from sheetfit.cells.grid.packing import Cells, packed
+from sheetfit.cells.grid.ranges import Grid
+from sheetfit.cells.options.specs import CELL_OPTIONS, Spec
+from sheetfit.cells.table.periods import Summed, sum_by_period
+from sheetfit.hosts.dialogue.dialogues import dialogue_for
+from sheetfit.hosts.files.tables import Cells as SheetCells
+from sheetfit.hosts.files.text_files import TextSheet
+from sheetfit.hosts.page.exports import EXPORT, ExportChoice, export_choices, read_exports
+from sheetfit.hosts.page.form import Form
+from sheetfit.hosts.page.options import (
+    APPLY,
+    OPTION,
+    given_options,
+    pairs_in,
+    spec_for,
+    usual_options,
+)
+from sheetfit.hosts.page.roles import ROLE, Answer, answers_to
+from sheetfit.hosts.page.suggestions import analysis_for, main_table
+from sheetfit.hosts.page.tables import Table
+from sheetfit.reports.ad_spend.notes import export_notes
+from sheetfit.reports.document import Document
+from sheetfit.reports.kind import Kind
+from sheetfit.reports.kinds import REPORTS
+
+ANALYSIS, TABLE, TRIED = "analysis", "table", "tried"
+# Hidden fields say what the controls were made for.
+SHOWN_ANALYSIS, SHOWN_TABLE = "shown.analysis", "shown.table"
+# The script's action when files are added.
+_FILES = "files"
+_ON_THE_RIBBON = re.compile(r" [^.]+ on the SheetFit tab\.$")
+
+
+@dataclass(frozen=True)
+class Job:
+    kind: Kind[Any]
+    table: Table
+    tables: Sequence[Table]
+    answers: Sequence[Answer]
+    exports: Sequence[ExportChoice]
+    options: dict[str, str]
+
+    @property
+    def used_exports(self) -> list[ExportChoice]:
+        return [choice for choice in self.exports if choice.is_used]
+
+    @property
+    def used_tables(self) -> list[Table]:
+        exports = (choice.table for choice in self.used_exports)
+        return list(dict.fromkeys([self.table, *(a.table for a in self.answers), *exports]))
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """A job's cells, as a report takes them."""
+
+    job: Job
+    spec: Spec
+    ranges: dict[str, Cells]
+    # This is given where the spend was summed from exports.
+    spend: Spend | None = None
+    # And this where a forecast's rows were summed into periods.
+    summed: Summed | None = None
+
+    def document(self) -> Document:
+        document = self.job.kind.document(self.ranges, self.spec)
+        notes = [_ON_THE_RIBBON.sub("", note) for note in document.notes]
+        notes += export_notes(self.spend) if self.spend else ()
+        notes += summing_notes(self.summed) if self.summed else ()
+        source = "; ".join(table.label for table in self.job.used_tables)
+        return replace(document, notes=notes, source=f"Source: {source}")
+
+
+def job_for(tables: Sequence[Table], form: Form) -> Job:
+    """Choices that were made for another table or analysis are taken off the form."""
+    chosen = None if _FILES in form.actions else form.choice(TABLE)
+    table = next((each for each in tables if each.key == chosen), None) or main_table(tables)
+    if form.text(SHOWN_TABLE) != table.key:
+        form.forget((ROLE, OPTION, EXPORT, SHOWN_ANALYSIS, ANALYSIS))
+    name = form.actions.get(ANALYSIS) or form.choice(ANALYSIS) or analysis_for(table, tables)
+    kind, shown = REPORTS[name], REPORTS.get(form.text(SHOWN_ANALYSIS))
+    form.chosen |= {ANALYSIS} & form.actions.keys()
+    if kind is not shown:
+        form.forget((ROLE, TRIED))
+    if shown is None or shown.spec is not kind.spec:
+        form.forget(OPTION, kept=[OPTION + each for each in CELL_OPTIONS])
+        _apply(usual_options(kind), form)
+    _apply(pairs_in(form.actions.get(APPLY, "")), form)
+
+    dialogue = dialogue_for(kind.name)
+    takes_exports = any(question.after_export for question in dialogue.questions)
+    exports = export_choices(table, tables, form) if takes_exports else []
+    answers = answers_to(dialogue, table, form, any(each.is_used for each in exports))
+    return Job(kind, table, tables, answers, exports, given_options(kind, form))
+
+
+def inputs_for(job: Job) -> Inputs:
+    for table in dict.fromkeys(answer.table for answer in job.answers):
+        if table.refusal:
+            raise table.refusal
+    for answer in job.answers:
+        if not (answer.lanes or answer.question.is_optional):
+            advice = "choose a column for it" if answer.offered else "no column is left for it"
+            label = answer.label[:1].lower() + answer.label[1:]
+            raise RefusalError(VALUE, f"{job.kind.name} needs {label}; {advice}.")
+    spec = spec_for(job.kind, job.options)
+    ranges = _ranges(job.answers, spec)
+    if spec.reading.per and "per" not in spec.NAMES:
+        return _summed_by_period(job, spec, ranges, spec.reading.per)
+    if not job.used_exports:
+        return Inputs(job, spec, ranges)
+    exports = read_exports(job.used_exports, spec.reading)
+    spend = summed_spend(exports, ranges["y"], ranges.get("dates"), spec.reading)
+    return Inputs(job, spec, ranges | {"x": spend.cells}, spend)
+
+
+def _summed_by_period(job: Job, spec: Spec, ranges: dict[str, Cells], unit: str) -> Inputs:
+    """Each y is summed, and each driver averaged."""
+    y, dates = packed(ranges["y"], "y"), packed(ranges["dates"], "dates")
+    first, others = (y._replace(areas=areas) for areas in (y.areas[:1], y.areas[1:]))
+    drivers = packed(ranges.get("x", y._replace(areas=())), "x")
+    summed = sum_by_period(first, others, dates, drivers, unit, spec.reading)
+    sums = summed.outcome._replace(areas=summed.outcome.areas + summed.xs.areas)
+    given: dict[str, Cells] = {"x": summed.controls} if drivers.areas else {}
+    return Inputs(job, spec, {"y": sums, "dates": summed.dates, **given}, summed=summed)
+
+
+def _typed_rows(answer: Answer) -> Grid:
+    sheet = TextSheet((answer.typed or "").encode(errors="replace"), "the text", None)
+    return SheetCells(sheet).rows(0, sheet.height)
+
+
+def _apply(options: dict[str, str], form: Form) -> None:
+    for name, text in options.items():
+        form.set(OPTION + name, text)
+
+
+def _ranges(answers: Sequence[Answer], spec: Spec) -> dict[str, Cells]:
+    ranges: dict[str, Cells] = {a.question.role: _typed_rows(a) for a in answers if a.typed}
+    # Dates that only order a regression's rows stay among the columns that may label a total.
+    groups: dict[tuple[Table, bool], list[Answer]] = {}
+    for answer in answers:
+        if answer.lanes:
+            groups.setdefault((answer.table, answer.question.needs_proposal), []).append(answer)
+    for (table, _), own in groups.items():
+        cells = table.ranges([answer.lanes for answer in own], spec.reading)
+        ranges |= zip((answer.question.role for answer in own), cells, strict=True)
+    return ranges

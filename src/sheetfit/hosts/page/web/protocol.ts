@@ -1,0 +1,65 @@
+/** What the page and Python say to each other. The other side is session.py. */
+
+/** The name and the value of a control. */
+export type Pair = [string, string];
+
+export interface Upload {
+  id: number;
+  file: File;
+}
+
+export interface Request {
+  uploads: Upload[];
+  fields: Pair[];
+  /** The controls that were changed or pressed since Python last saw the fields. */
+  actions: Pair[];
+  /** The ending of a report to download, in place of one to show. */
+  save: string | null;
+}
+
+/** A request gets several replies, each with some of these. */
+export interface Reply {
+  stage?: string;
+  controls?: string;
+  data?: string;
+  result?: string;
+  plots?: Plot[];
+  download?: File;
+  failure?: string;
+  isDone?: boolean;
+}
+
+/** These three are described in reports/render/html. */
+export interface Plot {
+  title: string;
+  description: string;
+  x: Scale;
+  y: Scale;
+  series: Series[];
+  is_turned: boolean;
+  bars_width: number;
+}
+
+export interface Scale {
+  title: string;
+  low: number;
+  high: number;
+  ticks: number[];
+  labels: string[];
+  has_grid: boolean;
+  has_names: boolean;
+}
+
+export interface Series {
+  mark: "points" | "line" | "bars" | "area";
+  name: string;
+  colour: string;
+  x: (number | null)[];
+  y: (number | null)[];
+  tips: string[];
+  size: number;
+  opacity: number;
+  is_dashed: boolean;
+  bases: number[];
+  slot: number;
+}
