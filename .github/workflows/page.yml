@@ -29,7 +29,7 @@ jobs:
       - run: pip install --require-hashes --requirement requirements.lock
       - run: pip install --no-deps .
       - run: mkdir site && sheetfit page --output site/SheetFit.html
-      - uses: actions/upload-artifact@v6
+      - uses: actions/upload-artifact@v7
         with:
           name: page
           path: site

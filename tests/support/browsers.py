@@ -3,6 +3,7 @@
 import os
 import subprocess
 from contextlib import contextmanager
+from functools import partial
 
 from selenium import webdriver
 from selenium.webdriver.common.by import By
@@ -69,7 +70,7 @@ class Page:
         return self.find("body").get_attribute("data-state")
 
     def until(self, condition):
-        return WebDriverWait(self.driver, 120, 0.02).until(lambda _: condition())
+        return WebDriverWait(self.driver, 90, 0.05).until(lambda _: condition())
 
     def settle(self):
         self.until(lambda: self.state() != "busy")
@@ -87,7 +88,8 @@ class Page:
 
     def button(self, label):
         path = f'//*[self::button or self::label][starts-with(normalize-space(), "{label}")]'
-        return next(e for e in self.driver.find_elements(By.XPATH, path) if e.is_displayed())
+        found = partial(self.driver.find_elements, By.XPATH, path)
+        return self.until(lambda: next((each for each in found() if each.is_displayed()), None))
 
     def press(self, label):
         self.button(label).click()

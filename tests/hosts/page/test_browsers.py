@@ -83,6 +83,10 @@ def with_part(built, folder, name, change):
     return path
 
 
+def to_a_millionth(cell):
+    return pytest.approx(cell, rel=1e-6, abs=1e-9) if isinstance(cell, float) else cell
+
+
 def written(example, folder):
     for name, text in example.files.items():
         (folder / name).write_text(text, "utf-8", newline="")
@@ -105,6 +109,7 @@ def test_each_analysis_goes_from_files_to_a_valid_workbook(page, analysis, tmp_p
     native = Visit(dict(example.files), ("analysis", analysis), ("apply", example.options))
     (finding,) = native.result.of_class("finding")
     assert page.text(".finding") == finding
+    page.driver.execute_script("arguments[0].scrollIntoView()", page.find(".plot"))
     assert page.until(lambda: page.all("canvas"))
     report = page.download("Download .xlsx", ".xlsx")
     assert finding in all_text(report)
@@ -118,6 +123,8 @@ def test_real_downloads_and_foreign_months_are_read(page):
     page.start_again()
     months = list(get_month_names(locale="de").values())[:10]
     page.paste("Monat\tUmsatz\n" + "".join(f"{m} 2026\t{90 + len(m)}\n" for m in months))
+    page.press("Forecast")
+    page.set("role.dates", "Monat")
     assert "Nov 2026" in page.text()
 
 
@@ -140,6 +147,7 @@ def test_a_refusal_shows_its_cell_and_its_button_settles_it(page):
     page.paste(
         "Day\tAds\tSales\n" + "".join(f"1/{n}/2026\t{n % 4}\t{n * n}\n" for n in range(1, 9))
     )
+    page.press("Forecast")
     assert page.find("#data .fault").is_displayed()
     page.press("Use dates=mdy")
     assert not page.all(".refusal, .fault")
@@ -169,16 +177,14 @@ def test_a_chart_has_tooltips_and_is_saved_and_tables_and_formulas_are_copied(pa
 
 
 def test_a_long_calculation_can_be_cancelled_and_the_choices_remain(page, tmp_path):
-    values = np.random.default_rng(0).normal(size=(40_000, 40))
+    values = np.random.default_rng(0).normal(size=(40_000, 24))
     np.savetxt(path := tmp_path / "long.csv", values, "%.4f", ",")
-    page.give(HOUSES)
-    page.set("option.degree", "2")
     page.give(path, waits=False)
-    page.until(lambda: page.text("#status") == "Reading your data")
+    page.until(lambda: page.text("#status").startswith("Calculating"))
     page.press("Cancel")
     assert (page.state(), page.find("#result").get_property("inert")) == ("cancelled", True)
-    page.press("Remove")
-    assert page.state() == "done"
+    page.press("Fit line")
+    assert (page.state(), "40,000 rows used" in page.text("#data")) == ("done", True)
 
 
 def test_a_file_past_the_limit_is_refused_unread(page, tmp_path):
@@ -255,9 +261,7 @@ def test_examples_match_native_python_and_nist_keeps_13_digits(built, tmp_path):
         page.give(tmp_path / "calls")
         found = pickle.loads(bytes.fromhex(page.text()))
     for name in CATALOG:
-        expected = [
-            pytest.approx(row, rel=1e-6, abs=1e-9) for row in as_rows(evaluate(*calls[name]))
-        ]
+        expected = [list(map(to_a_millionth, row)) for row in as_rows(evaluate(*calls[name]))]
         assert as_rows(found[name]) == expected, name
     assert min(min(nist.fewest_digits(name, found[name])) for name in nist.SETS) >= 13
 

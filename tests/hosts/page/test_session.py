@@ -45,7 +45,7 @@ def test_each_analysis_has_an_example_that_gives_a_chart_and_a_formula(analysis)
     visit = example_visit(analysis)
     assert (visit.analysis, visit.refusal, len(visit.plots) > 0) == (analysis, "", True)
     assert visit.formula.startswith("=LR_")
-    assert not re.search("Select|Ctrl|Cancel|SheetFit tab", visit.controls.text + visit.result.text)
+    assert not re.search("Select [a-z]|Ctrl|Cancel|SheetFit tab", visit.controls.text + visit.result.text)
 
 
 @pytest.mark.parametrize("analysis", REPORTS)
@@ -68,6 +68,32 @@ def test_the_analysis_and_its_columns_are_proposed(files, analysis, y, x):
     visit = Visit(files)
     assert (visit.analysis, visit.chosen("y"), visit.chosen("x")) == (analysis, y, x)
     assert (visit.refusal, len(visit.plots) > 0) == ("", True)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_two_downloads_of_prices_give_the_command_lines_beta(order, tmp_path):
+    for name, text in EXAMPLES["Beta"].files.items():
+        (tmp_path / name).write_text(text, newline="")
+    paths, report = [tmp_path / "Miner.csv", tmp_path / "Index.csv"], tmp_path / "r.xlsx"
+    assert main(["beta", *map(str, paths), "-o", str(report)]) == 0
+    visit = Visit(paths[::order])
+    _, content = visit.save(".xlsx")
+    assert page_cells(content)[:10] == page_cells(report.read_bytes())[:10]
+    assert figures(content) == pytest.approx(figures(report.read_bytes())) != []
+    assert re.sub(r"\$|\d+", "", visit.formula) == (
+        "=LR_BETA('Miner'!A:A,'Miner'!B:B,'Index'!A:A,'Index'!B:B)"
+    )
+
+
+def test_a_yes_or_no_gets_a_logistic_fit_until_y_changes():
+    rows = [
+        ["Age", "Visits", "Bought"],
+        *([20 + n, n * n % 11, int(n % 7 < n / 7)] for n in range(40)),
+    ]
+    visit = Visit({"leads.csv": text_of(rows)})
+    assert (visit.fields["option.method"], visit.refusal) == (["logistic"], "")
+    visit.set("role.y", "1")
+    assert (visit.fields["option.method"], visit.refusal) == ([""], "")
 
 
 def test_columns_named_as_spend_or_as_a_test_suggest_those_analyses():

@@ -12,8 +12,9 @@ from sheetfit.formulas import CATALOG
 from sheetfit.formulas.catalog import Function
 from sheetfit.hosts.dialogue.dialogues import dialogue_for
 from sheetfit.hosts.page.job import Inputs
+from sheetfit.hosts.page.markets import MARKET_DATES
 
-# The first of these that takes a report's options gives its main table.
+# Each gives the main table of the report whose options it takes.
 _FUNCTIONS = ("LR_COEFS", "LR_ROI", "LR_FORECAST", "LR_LIFT", "LR_BETA")
 SUMS_SHEET = "Spend"
 
@@ -26,7 +27,7 @@ class Formula(NamedTuple):
 
 def formula_for(inputs: Inputs) -> Formula | None:
     job = inputs.job
-    functions = (CATALOG[name] for name in _FUNCTIONS if name in CATALOG)
+    functions = (CATALOG[name] for name in _FUNCTIONS)
     function = next((each for each in functions if each.spec is job.kind.spec), None)
     if function is None or inputs.summed:
         return None
@@ -35,6 +36,8 @@ def formula_for(inputs: Inputs) -> Formula | None:
     advice = "Its addresses are those shown under Your data."
     if inputs.spend:
         advice += f" Copy the summed spend from there to A1 of a sheet named {SUMS_SHEET}."
+    if MARKET_DATES in function.arguments:
+        texts.setdefault(MARKET_DATES, texts["dates"])
     values = values_in(inputs.spec)
     if "dates" in texts and "dates" not in arguments and "time" not in values:
         # A regression's formula takes its dates as one more x.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,13 +11,17 @@ from sheetfit.analyses.row_counts import summing_notes
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.packing import Cells, packed
 from sheetfit.cells.grid.ranges import Grid
+from sheetfit.cells.options.regression import BetaSpec, RegressionSpec
 from sheetfit.cells.options.specs import CELL_OPTIONS, Spec
 from sheetfit.cells.table.periods import Summed, sum_by_period
+from sheetfit.core.errors import FitError
 from sheetfit.hosts.dialogue.dialogues import dialogue_for
+from sheetfit.hosts.dialogue.offers import offer_for
 from sheetfit.hosts.files.tables import Cells as SheetCells
 from sheetfit.hosts.files.text_files import TextSheet
 from sheetfit.hosts.page.exports import EXPORT, ExportChoice, export_choices, read_exports
 from sheetfit.hosts.page.form import Form
+from sheetfit.hosts.page.markets import MARKET_DATES, MARKET_TABLE, market_table, named_by_file
 from sheetfit.hosts.page.options import (
     APPLY,
     OPTION,
@@ -36,6 +41,7 @@ from sheetfit.reports.kinds import REPORTS
 ANALYSIS, TABLE, TRIED = "analysis", "table", "tried"
 # Hidden fields say what the controls were made for.
 SHOWN_ANALYSIS, SHOWN_TABLE = "shown.analysis", "shown.table"
+OFFERED = "shown.offer"
 # The script's action when files are added.
 _FILES = "files"
 _ON_THE_RIBBON = re.compile(r" [^.]+ on the SheetFit tab\.$")
@@ -48,6 +54,8 @@ class Job:
     tables: Sequence[Table]
     answers: Sequence[Answer]
     exports: Sequence[ExportChoice]
+    # The table of the market's prices, for an analysis that needs those.
+    market: Table | None
     options: dict[str, str]
 
     @property
@@ -86,7 +94,7 @@ def job_for(tables: Sequence[Table], form: Form) -> Job:
     chosen = None if _FILES in form.actions else form.choice(TABLE)
     table = next((each for each in tables if each.key == chosen), None) or main_table(tables)
     if form.text(SHOWN_TABLE) != table.key:
-        form.forget((ROLE, OPTION, EXPORT, SHOWN_ANALYSIS, ANALYSIS))
+        form.forget((ROLE, OPTION, EXPORT, SHOWN_ANALYSIS, OFFERED, ANALYSIS))
     name = form.actions.get(ANALYSIS) or form.choice(ANALYSIS) or analysis_for(table, tables)
     kind, shown = REPORTS[name], REPORTS.get(form.text(SHOWN_ANALYSIS))
     form.chosen |= {ANALYSIS} & form.actions.keys()
@@ -100,8 +108,13 @@ def job_for(tables: Sequence[Table], form: Form) -> Job:
     dialogue = dialogue_for(kind.name)
     takes_exports = any(question.after_export for question in dialogue.questions)
     exports = export_choices(table, tables, form) if takes_exports else []
-    answers = answers_to(dialogue, table, form, any(each.is_used for each in exports))
-    return Job(kind, table, tables, answers, exports, given_options(kind, form))
+    has_market = any(question.role == MARKET_DATES for question in dialogue.questions)
+    market = _market(table, tables, form) if has_market else None
+    answers = answers_to(dialogue, table, form, any(each.is_used for each in exports), market)
+    job = Job(kind, table, tables, answers, exports, market, given_options(kind, form))
+    if kind is not shown or any(name.startswith(ROLE) for name in form.actions):
+        _apply(_offered(job, form), form)
+    return replace(job, options=given_options(kind, form))
 
 
 def inputs_for(job: Job) -> Inputs:
@@ -140,6 +153,27 @@ def _typed_rows(answer: Answer) -> Grid:
     return SheetCells(sheet).rows(0, sheet.height)
 
 
+def _market(table: Table, tables: Sequence[Table], form: Form) -> Table:
+    if MARKET_TABLE in form.actions or _FILES in form.actions:
+        form.forget((f"{ROLE}x", ROLE + MARKET_DATES))
+    chosen = (each for each in tables if each.key == form.choice(MARKET_TABLE))
+    return next(chosen, None) or market_table(table, tables)
+
+
+def _offered(job: Job, form: Form) -> dict[str, str]:
+    """The options that the ribbon would propose for these columns, unless the user has set them.
+
+    Any that were proposed for the earlier columns are taken back.
+    """
+    options = dict.fromkeys(pairs_in(form.text(OFFERED)), "")
+    with suppress(FitError):
+        if job.kind.spec is RegressionSpec:
+            offer = offer_for(job.kind.name, inputs_for(job).ranges)
+            form.set(OFFERED, offer.options if offer else "")
+            options |= pairs_in(form.text(OFFERED))
+    return {name: text for name, text in options.items() if OPTION + name not in form.chosen}
+
+
 def _apply(options: dict[str, str], form: Form) -> None:
     for name, text in options.items():
         form.set(OPTION + name, text)
@@ -153,6 +187,9 @@ def _ranges(answers: Sequence[Answer], spec: Spec) -> dict[str, Cells]:
         if answer.lanes:
             groups.setdefault((answer.table, answer.question.needs_proposal), []).append(answer)
     for (table, _), own in groups.items():
-        cells = table.ranges([answer.lanes for answer in own], spec.reading)
-        ranges |= zip((answer.question.role for answer in own), cells, strict=True)
+        found = table.ranges([answer.lanes for answer in own], spec.reading)
+        for answer, cells in zip(own, found, strict=True):
+            is_price = isinstance(spec, BetaSpec) and answer.question.role in ("y", "x")
+            named = named_by_file(cells, table, answer.lanes) if is_price else cells
+            ranges[answer.question.role] = named
     return ranges

@@ -8,10 +8,11 @@ from sheetfit.core.text import quoted, shortened
 from sheetfit.hosts.dialogue import proposal
 from sheetfit.hosts.dialogue.questions import Dialogue, Question
 from sheetfit.hosts.page.form import Form
+from sheetfit.hosts.page.markets import MARKET_DATES, asked_of_market
 from sheetfit.hosts.page.tables import Table
 
 ROLE = "role."
-_HEADERS = re.compile(r",? with (its |their )?headers?")
+_HEADERS = re.compile(r",? with (its |their )?headers?( and)?")
 _LONGEST_NAME = 30
 
 
@@ -34,21 +35,32 @@ class Answer(NamedTuple):
         return "headers" in self.question.text or "a column for each" in self.question.text
 
 
-def answers_to(dialogue: Dialogue, table: Table, form: Form, has_exports: bool) -> list[Answer]:
+def answers_to(
+    dialogue: Dialogue, table: Table, form: Form, has_exports: bool, market: Table | None
+) -> list[Answer]:
     """A column has one role, so it is offered only until a question takes it."""
     answers: list[Answer] = []
-    taken: list[int] = []
     for question in dialogue.questions:
-        y_name = quoted(shortened(table.names[taken[0]], _LONGEST_NAME)) if taken else "the outcome"
-        answer = Answer(question, _label(question).replace("{y}", y_name), table)
+        own = table
+        if market and market is not table and (asked := asked_of_market(question)):
+            question, own = asked, market
+        elif question.role == MARKET_DATES or (has_exports and question.after_export):
+            continue
+        answer = Answer(question, _label(question).replace("{y}", _y_name(answers)), own)
         if question.propose is proposal.none_unless_asked:
             answers.append(answer._replace(typed=form.text(answer.field)))
-        elif not (has_exports and question.after_export):
-            answer = _answered(answer, taken, form)
-            if answer.lanes or answer.field in form.chosen or not question.needs_proposal:
-                answers.append(answer)
-                taken += answer.lanes
+            continue
+        taken = [lane for each in answers if each.table is own for lane in each.lanes]
+        answer = _answered(answer, taken, form)
+        if answer.lanes or answer.field in form.chosen or not question.needs_proposal:
+            answers.append(answer)
     return answers
+
+
+def _y_name(answers: Sequence[Answer]) -> str:
+    if not answers or len(answers[0].lanes) != 1:
+        return "the outcome"
+    return quoted(shortened(answers[0].table.names[answers[0].lanes[0]], _LONGEST_NAME))
 
 
 def _answered(answer: Answer, taken: Sequence[int], form: Form) -> Answer:
@@ -66,5 +78,5 @@ def _answered(answer: Answer, taken: Sequence[int], form: Form) -> Answer:
 
 def _label(question: Question) -> str:
     sentence = _HEADERS.sub("", question.text.partition(". ")[0].removesuffix("."))
-    label = sentence.removeprefix("Select ").removesuffix(": a column for each")
+    label = sentence.removeprefix("Select ").partition(": a column for each")[0]
     return label if re.match("[xy]:", label) else label[:1].upper() + label[1:]

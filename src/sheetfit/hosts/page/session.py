@@ -97,6 +97,6 @@ class Session:
     def _content(self, upload: Upload) -> bytes:
         if (content := self._read(upload.id)) is None:
             raise RefusalError(
-                VALUE, f"{upload.name} has changed, or can't be read; remove it, and add it again."
+                VALUE, f"{upload.name} can't be read; if it is a file, close it and add it again."
             )
         return bytes(content)

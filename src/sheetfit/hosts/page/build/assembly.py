@@ -27,7 +27,8 @@ def page_html(script: str, parts: Mapping[str, bytes], licences: Mapping[str, st
     return Template((WEB / "page.html").read_text("utf-8")).substitute(
         policy=policy,
         style=style,
-        limit=MAX_FILE_BYTES // 1_000_000,
+        most_bytes=MAX_FILE_BYTES,
+        most_megabytes=MAX_FILE_BYTES // 1_000_000,
         examples=joined(map(_example, examples())),
         licences=joined(notices),
         script=script,

@@ -10,6 +10,7 @@ import numpy as np
 from sheetfit.core.ad_spend.adstock import Adstock
 from sheetfit.core.arrays import Floats
 from sheetfit.reports.ad_spend import AD_SPEND_ROI
+from sheetfit.reports.beta import BETA
 from sheetfit.reports.forecast import FORECAST
 from sheetfit.reports.lift import LIFT_TEST
 from sheetfit.reports.regression import FIT_LINE, REGRESSION
@@ -27,7 +28,7 @@ class Example(NamedTuple):
 
 
 def examples() -> Iterator[Example]:
-    for make in (_line, _stores, _ads, _lift, _sales):
+    for make in (_line, _stores, _ads, _sales, _lift, _prices):
         yield make(np.random.default_rng(1))
 
 
@@ -79,6 +80,20 @@ def _sales(random: np.random.Generator) -> Example:
     sales = (80_000 + 700 * np.arange(48)) * season * random.normal(1, 0.025, 48)
     text = _csv("an imaginary shop", {"Month": months, "Sales": sales})
     return Example(FORECAST, "What will next year's sales be?", {"sales.csv": text})
+
+
+def _prices(random: np.random.Generator) -> Example:
+    days = np.arange("2022-01-03", "2027-01-01", dtype="datetime64[D]")
+    days = days[np.is_busday(days)]
+    market = random.normal(0.0004, 0.01, len(days))
+    returns = {"Miner": 1.4 * market + random.normal(0, 0.009, len(days)), "Index": market}
+    files = {
+        f"{name}.csv": _csv(
+            "imaginary prices", {"Date": days, "Adj Close": 4000 * np.cumprod(1 + own)}
+        )
+        for name, own in returns.items()
+    }
+    return Example(BETA, "How much does a stock move with the market?", files)
 
 
 def _csv(about: str, columns: Mapping[str, Any]) -> str:

@@ -7,7 +7,8 @@ from sheetfit.cells.options import OPTIONS
 from sheetfit.cells.options.values import parse_date
 from sheetfit.hosts.page.exports import EXPORT, ExportChoice
 from sheetfit.hosts.page.form import CHOSEN, Form
-from sheetfit.hosts.page.job import ANALYSIS, SHOWN_ANALYSIS, SHOWN_TABLE, TABLE, Job
+from sheetfit.hosts.page.job import ANALYSIS, OFFERED, SHOWN_ANALYSIS, SHOWN_TABLE, TABLE, Job
+from sheetfit.hosts.page.markets import MARKET_TABLE
 from sheetfit.hosts.page.options import OPTION, Control, Group, controls_for, takes_names
 from sheetfit.hosts.page.roles import ROLE, Answer
 from sheetfit.hosts.page.tables import Upload
@@ -15,7 +16,7 @@ from sheetfit.reports.kinds import REPORTS
 from sheetfit.reports.render.html.markup import Html, flag, html, joined
 
 _FOLDED: dict[Group, str] = {"more": "More options", "reading": "How cells are read"}
-_PROPOSED = (ANALYSIS, TABLE, ROLE, EXPORT)
+_PROPOSED = (ANALYSIS, TABLE, ROLE, EXPORT, OPTION)
 
 
 def controls_html(uploads: Sequence[Upload], job: Job | None, form: Form) -> Html:
@@ -25,11 +26,14 @@ def controls_html(uploads: Sequence[Upload], job: Job | None, form: Form) -> Htm
         return files
     chosen = [(CHOSEN, name) for name in sorted(form.chosen) if name.startswith(_PROPOSED)]
     hidden = [(SHOWN_ANALYSIS, job.kind.name), (SHOWN_TABLE, job.table.key), *chosen]
+    hidden.append((OFFERED, form.text(OFFERED)))
     state = (html(t'<input type="hidden" name="{name}" value="{text}">') for name, text in hidden)
     columns = [_answer(answer) for answer in job.answers if answer.typed is None]
     if len(job.tables) > 1:
         tables = [(table.key, table.label) for table in job.tables]
         columns.insert(0, _select(TABLE, "The table to analyse", tables, job.table.key))
+        if job.market:
+            columns.insert(1, _select(MARKET_TABLE, "The market's table", tables, job.market.key))
     return html(t"""{files}<div id="state">{state}</div>
 <fieldset id="analyses"><legend>Analysis</legend>{(_analysis(n, job) for n in REPORTS)}</fieldset>
 <fieldset id="columns"><legend>Columns</legend>{columns}</fieldset>

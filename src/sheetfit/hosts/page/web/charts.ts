@@ -22,7 +22,8 @@ import type { Plot, Scale, Series } from "./protocol.ts";
 
 Chart.register(BarController, BarElement, LineController, LineElement, PointElement);
 Chart.register(Filler, Legend, LinearScale, Title, Tooltip);
-Chart.defaults.font.family = "system-ui, Arial, sans-serif";
+const FONT = "system-ui, Arial, sans-serif";
+Chart.defaults.font.family = FONT;
 Chart.defaults.color = "#5b6472";
 
 const INK = "#1f2937";
@@ -33,6 +34,21 @@ const PAPER: Plugin = {
     ctx.fillRect(0, 0, width, height);
   },
 };
+
+function pointLabels(plot: Plot): Plugin {
+  return {
+    id: "labels",
+    afterDatasetDraw({ ctx, width }, { index, meta }) {
+      ctx.save();
+      Object.assign(ctx, { fillStyle: INK, textAlign: "center", font: `12px ${FONT}` });
+      for (const [row, label] of plot.series[index]?.labels.entries() ?? []) {
+        const [point, half] = [meta.data[row], ctx.measureText(label).width / 2];
+        if (point) ctx.fillText(label, Math.min(point.x, width - half), Math.max(point.y - 9, 12));
+      }
+      ctx.restore();
+    },
+  };
+}
 
 function dataset(series: Series, place: number, plot: Plot): ChartDataset {
   const { mark, colour, size } = series;
@@ -123,7 +139,7 @@ function configuration(plot: Plot) {
         },
       },
     },
-    plugins: [PAPER],
+    plugins: [PAPER, pointLabels(plot)],
   } satisfies ChartConfiguration;
 }
 

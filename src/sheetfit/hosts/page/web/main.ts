@@ -1,17 +1,18 @@
 /** Passes the user's files and choices to Python. It reads no data, and words no finding. */
 
 import { picture } from "./charts.ts";
-import { Engine } from "./engine.ts";
-import type { Pair, Reply, Upload } from "./protocol.ts";
+import { Engine, type GivenFile } from "./engine.ts";
+import type { Pair, Reply } from "./protocol.ts";
 import { copyTable, download } from "./takeaways.ts";
 import { element, plots, show } from "./view.ts";
 
 const TYPING_PAUSE_MS = 300;
 const form = element("work") as HTMLFormElement;
 const chooser = element("chooser") as HTMLInputElement;
+const MOST_BYTES = Number(chooser.dataset.mostBytes);
 
 let engine = new Engine(onReply);
-let uploads: Upload[] = [];
+let uploads: GivenFile[] = [];
 let lastId = 0;
 /** The actions that the controls on screen don't yet reflect. */
 let actions: Pair[] = [];
@@ -35,11 +36,11 @@ function ask(save: string | null = null): void {
   isBusy = true;
   setState("busy", "Starting");
   const fields = [...new FormData(form)].map(([name, value]): Pair => [name, String(value)]);
-  void engine.ask({ uploads, fields, actions, save });
+  void engine.ask(uploads, { fields, actions, save });
 }
 
 function onReply(reply: Reply): void {
-  if (reply.download) download(reply.download);
+  if (reply.download) download(new File([reply.download.content], reply.download.name));
   if (reply.isDone) isBusy = false;
   if (!uploads.length) return;
   if (isOutdated) {
@@ -69,17 +70,22 @@ function act(name: string, value: string): void {
 }
 
 function addFiles(files: Iterable<File>): void {
-  const added = [...files].map((file) => ({ id: ++lastId, file }));
+  const added = [...files].map((file) => ({
+    id: ++lastId,
+    name: file.name,
+    size: file.size,
+    content: file.size > MOST_BYTES ? undefined : file.arrayBuffer().catch(() => undefined),
+  }));
   if (!added.length) return;
   const isFirst = !uploads.length;
   // A file that is given again has most likely been corrected.
-  uploads = uploads.filter((old) => !added.some(({ file }) => file.name === old.file.name));
+  uploads = uploads.filter((old) => !added.some(({ name }) => name === old.name));
   uploads.push(...added);
   act("files", "");
   if (isFirst) element("output").focus({ preventScroll: true });
 }
 
-function keepOnly(kept: Upload[]): void {
+function keepOnly(kept: GivenFile[]): void {
   uploads = kept;
   if (kept.length) {
     ask();

@@ -5,11 +5,14 @@ export type Pair = [string, string];
 
 export interface Upload {
   id: number;
-  file: File;
+  name: string;
+  size: number;
 }
 
 export interface Request {
   uploads: Upload[];
+  /** By its number, the content of each upload that the worker has not yet had. */
+  contents?: Map<number, ArrayBuffer | undefined>;
   fields: Pair[];
   /** The controls that were changed or pressed since Python last saw the fields. */
   actions: Pair[];
@@ -24,7 +27,7 @@ export interface Reply {
   data?: string;
   result?: string;
   plots?: Plot[];
-  download?: File;
+  download?: { name: string; content: Uint8Array<ArrayBuffer> };
   failure?: string;
   isDone?: boolean;
 }
@@ -62,4 +65,5 @@ export interface Series {
   is_dashed: boolean;
   bases: number[];
   slot: number;
+  labels: string[];
 }

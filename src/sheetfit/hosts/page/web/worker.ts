@@ -6,28 +6,17 @@ import type { PyBuffer } from "pyodide/ffi";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { info } from "pyodide/pyodide-lock.json";
 import { type Parts, unpacked } from "./parts.ts";
-import type { Reply, Request, Upload } from "./protocol.ts";
-
-declare const FileReaderSync: new () => { readAsArrayBuffer(file: Blob): ArrayBuffer };
+import type { Reply, Request } from "./protocol.ts";
 
 let session: Promise<(request: string) => void> | undefined;
-let uploads: Upload[] = [];
+const contents = new Map<number, ArrayBuffer | undefined>();
 
 function reply(message: Reply): void {
   postMessage(message);
 }
 
-function read(id: number): Uint8Array | undefined {
-  const file = uploads.find((upload) => upload.id === id)?.file;
-  try {
-    return file && new Uint8Array(new FileReaderSync().readAsArrayBuffer(file));
-  } catch {
-    return undefined;
-  }
-}
-
 function save(name: string, content: PyBuffer): void {
-  reply({ download: new File([content.toJs()], name) });
+  reply({ download: { name, content: content.toJs() } });
 }
 
 function writeFiles(files: PyodideAPI["FS"], folder: string, bundle: Uint8Array): void {
@@ -57,15 +46,17 @@ async function start(parts: Parts): Promise<(request: string) => void> {
   });
   const { Session } = pyodide.pyimport("sheetfit.hosts.page.session");
   const send = (text: string) => reply(JSON.parse(text));
-  return Session((id: number) => pyodide.toPy(read(id)), send, save).answer;
+  return Session((id: number) => pyodide.toPy(contents.get(id)), send, save).answer;
 }
 
 async function answer(request: Request): Promise<void> {
   try {
     const answerInPython = await session;
-    uploads = request.uploads;
-    const described = uploads.map(({ id, file }) => ({ id, name: file.name, size: file.size }));
-    answerInPython?.(JSON.stringify({ ...request, uploads: described }));
+    for (const [id, content] of request.contents ?? []) contents.set(id, content);
+    for (const id of contents.keys()) {
+      if (!request.uploads.some((upload) => upload.id === id)) contents.delete(id);
+    }
+    answerInPython?.(JSON.stringify(request));
     reply({ isDone: true });
   } catch (error) {
     reply({ failure: String(error), isDone: true });

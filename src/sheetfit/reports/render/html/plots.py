@@ -41,6 +41,8 @@ class Series(NamedTuple):
     # Bars reach from here to y, in this one of their category's slots.
     bases: Sequence[float] = ()
     slot: int = 0
+    # The text above each point.
+    labels: Sequence[str] = ()
 
 
 class Plot(NamedTuple):
@@ -118,7 +120,8 @@ def _series(
     # A line through one point has no length.
     if layer.mark == "points" or np.isfinite(y).sum() == 1:
         radius, opacity = next(look for most, *look in _DOTS if (layer.crowd or len(y)) <= most)
-        return series._replace(mark="points", size=radius, opacity=opacity)
+        labels = texts_of(layer.labels) if layer.labels else []
+        return series._replace(mark="points", size=radius, opacity=opacity, labels=labels)
     return series._replace(size=width * _PIXELS_PER_POINT, is_dashed=is_dashed)
 
 

@@ -107,6 +107,12 @@ def _marks(series: Series, frame: _Frame) -> Iterator[Html]:
         if at
     )
     yield html(t'<g fill="{series.colour}" fill-opacity="{opacity}">{dots}</g>')
+    for at, label in zip(places, series.labels, strict=False):
+        if at:
+            # The label stays within the frame.
+            half = _LETTER * len(label) / 2
+            x, y = min(max(at[0], frame.left + half), frame.right - half), max(at[1] - 8, _LINE)
+            yield html(t'<text class="name" x="{x:.1f}" y="{y:.1f}">{label}</text>')
 
 
 def _bars(series: Series, frame: _Frame) -> Iterator[Html]:
