@@ -234,7 +234,7 @@ def test_a_value_that_is_tried_gives_the_prediction_interval(degree):
 
 
 def test_names_stay_text_on_the_page_and_when_copied():
-    rows = [["=1+1", "<b>Ads</b>", "Sales"], *([n, n * n % 7, 2 * n + n % 3] for n in range(12))]
+    rows = [["=1+1", "<b>Ads</b>", "Sales"], *([n * 5 % 13, n * n % 7, 2 * n + n % 3] for n in range(12))]
     visit = Visit({"<i>.csv": text_of(rows)})
     for part in (visit.controls, visit.result):
         assert "<b>Ads</b>" in part.text

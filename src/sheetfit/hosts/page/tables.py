@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import NamedTuple, override
 
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.packing import PackedRange, packed
@@ -30,6 +30,22 @@ class Upload(NamedTuple):
     id: int
     name: str
     size: int
+
+
+class _KeptLayout(Layout):
+    """The page makes its proposals again at each change, and finding these took most of that."""
+
+    @cached_property
+    def _lanes_found(self) -> tuple[int | None, list[int]]:
+        return super().time_lane(), super().measures()
+
+    @override
+    def time_lane(self) -> int | None:
+        return self._lanes_found[0]
+
+    @override
+    def measures(self) -> list[int]:
+        return list(self._lanes_found[1])
 
 
 @dataclass(eq=False)
@@ -149,4 +165,4 @@ def _layout(
         # A selection that is wider than it is long might be taken to run across.
         sample += [[None] * width] * (width - len(sample))
     layout = layout_of(Range([Area(sample, len(rows), width, Place(rows.start + 1, 1), formats)]))
-    return replace(layout, table=down.table) if down else layout
+    return _KeptLayout(layout.lanes, down.table if down else layout.table, layout.across)
