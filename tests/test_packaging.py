@@ -1,8 +1,11 @@
 """The project as users install it: outside the checkout, with only its declared dependencies."""
 
+import re
 import shutil
 import subprocess
 import sys
+import zipfile
+from pathlib import PurePosixPath
 
 import openpyxl
 import pytest
@@ -21,6 +24,24 @@ def run(*command, cwd):
 def wheel(folder):
     run("uv", "build", "--wheel", "--out-dir", folder, ROOT, cwd=folder)
     return str(next(folder.glob("*.whl")))
+
+
+def test_the_wheel_has_the_pages_sources_and_none_of_their_packages(tmp_path):
+    if not shutil.which("uv"):
+        pytest.skip("uv is not installed")
+    with zipfile.ZipFile(wheel(tmp_path)) as package:
+        paths = list(map(PurePosixPath, package.namelist()))
+    needed = {".npmrc", "package-lock.json", "wheels.lock", "main.ts", "report.css", "LICENSE"}
+    assert needed <= {path.name for path in paths}
+    assert not any("node_modules" in path.parts for path in paths)
+
+
+def test_the_page_has_the_same_libraries_as_the_add_in():
+    own, page = (
+        set(re.findall(r"^\S+==\S+", (ROOT / name).read_text(), re.MULTILINE))
+        for name in ("requirements.lock", "src/sheetfit/hosts/page/build/wheels.lock")
+    )
+    assert set() < page < own
 
 
 def git_url(folder):

@@ -35,7 +35,8 @@ EXAMPLES = {example.analysis: example for example in examples()}
 HOUSES = ROOT / "workbook/data/house_prices.csv"
 # In place of the page's session, this calculates the formulas in the file that it is given.
 PROBE = """
-import json, pickle
+import importlib, json, pickle, pkgutil
+import holidays, sheetfit
 from sheetfit.formulas import evaluate
 
 class Session:
@@ -45,6 +46,11 @@ class Session:
     def answer(self, request):
         calls = pickle.loads(self.read(json.loads(request)["uploads"][0]["id"]))
         results = {key: evaluate(*call) for key, call in calls.items()}
+        # Parts of the libraries are cut from the page, and nothing that it runs may miss them.
+        for module in pkgutil.walk_packages(sheetfit.__path__, "sheetfit."):
+            if module.name.split(".")[1] not in ("hosts", "__main__"):
+                importlib.import_module(module.name)
+        results["holiday"] = holidays.country_holidays("DE", "BY", language="en_US")["2026-01-06"]
         self.send(json.dumps({"result": pickle.dumps(results).hex()}))
 """
 
@@ -263,6 +269,7 @@ def test_examples_match_native_python_and_nist_keeps_13_digits(built, tmp_path):
     for name in CATALOG:
         expected = [list(map(to_a_millionth, row)) for row in as_rows(evaluate(*calls[name]))]
         assert as_rows(found[name]) == expected, name
+    assert found["holiday"] == "Epiphany"
     assert min(min(nist.fewest_digits(name, found[name])) for name in nist.SETS) >= 13
 
 

@@ -1,5 +1,6 @@
 """What the page proposes, shows and refuses."""
 
+import csv
 import io
 import json
 import re
@@ -9,7 +10,9 @@ import numpy as np
 import openpyxl
 import pytest
 import statsmodels.api as sm
+from openpyxl.utils import range_boundaries
 
+from sheetfit.formulas import evaluate
 from sheetfit.hosts.cli.main import main
 from sheetfit.hosts.page import tables
 from sheetfit.hosts.page.build.examples import examples
@@ -45,7 +48,30 @@ def test_each_analysis_has_an_example_that_gives_a_chart_and_a_formula(analysis)
     visit = example_visit(analysis)
     assert (visit.analysis, visit.refusal, len(visit.plots) > 0) == (analysis, "", True)
     assert visit.formula.startswith("=LR_")
-    assert not re.search("Select [a-z]|Ctrl|Cancel|SheetFit tab", visit.controls.text + visit.result.text)
+    assert not re.search(
+        "Select [a-z]|Ctrl|Cancel|SheetFit tab", visit.controls.text + visit.result.text
+    )
+
+
+@pytest.mark.parametrize("analysis", REPORTS)
+def test_the_formula_gives_the_reports_figures_from_the_files_as_sheets(analysis):
+    visit, files = example_visit(analysis), EXAMPLES[analysis].files
+    sheets = {Path(name).stem: list(csv.reader(text.splitlines())) for name, text in files.items()}
+    sheets[""] = next(iter(sheets.values()))
+    for copied in visit.data.having("data-table"):
+        sheets["Spend"] = json.loads(copied["data-table"])
+
+    def argument(text):
+        if not (found := re.fullmatch(r"(?:'(.*)'!)?(\$.*)", text)):
+            return json.loads(text or "null")
+        left, top, right, bottom = range_boundaries(found[2])
+        return [row[left - 1 : right] for row in sheets[found[1] or ""][top - 1 : bottom]]
+
+    name, listed = re.fullmatch(r"=(\w+)\((.*)\)", visit.formula).groups()
+    table = evaluate(name, *map(argument, re.split(r",(?! )", listed)))
+    numbers = [cell for row in table for cell in row if isinstance(cell, float) and cell % 1]
+    in_report = np.array(figures(visit.save(".xlsx")[1]))
+    assert sum(np.isclose(in_report, each, rtol=1e-9, atol=0).any() for each in numbers) >= 4
 
 
 @pytest.mark.parametrize("analysis", REPORTS)
@@ -234,7 +260,10 @@ def test_a_value_that_is_tried_gives_the_prediction_interval(degree):
 
 
 def test_names_stay_text_on_the_page_and_when_copied():
-    rows = [["=1+1", "<b>Ads</b>", "Sales"], *([n * 5 % 13, n * n % 7, 2 * n + n % 3] for n in range(12))]
+    rows = [
+        ["=1+1", "<b>Ads</b>", "Sales"],
+        *([n * 5 % 13, n * n % 7, 2 * n + n % 3] for n in range(12)),
+    ]
     visit = Visit({"<i>.csv": text_of(rows)})
     for part in (visit.controls, visit.result):
         assert "<b>Ads</b>" in part.text

@@ -20,6 +20,7 @@ OPTION = "option."
 APPLY = "apply"
 # The ribbon leaves it to LR_PIVOT to sum a list of orders for a forecast. The page does it itself.
 SUMMING = ("per", "repeats")
+_MOST_IN_VIEW = 4
 _PAIR = re.compile(r"(?:^|, )(\w+)=(.*?)(?=, \w+=|$)")
 
 type Group = Literal["main", "more", "reading"]
@@ -36,12 +37,12 @@ class Control(NamedTuple):
 
 @cache
 def controls_for(kind: Kind[Any]) -> list[Control]:
-    """Those that the ribbon's prompt mentions come first."""
+    """The first few that the ribbon's prompt mentions are in view, and the rest are folded."""
     dialogue = dialogue_for(kind.name)
     names = [*kind.extra_options, *kind.spec.NAMES, *kind.spec.FOR_ONE_FIT]
     names += SUMMING if kind.spec is ForecastSpec else ()
     mentioned = [dialogue.bare_number, *re.findall(r"(\w+)=", dialogue.typed_prompt)]
-    main = [name for name in mentioned if name in names]
+    main = [name for name in dict.fromkeys(mentioned) if name in names][:_MOST_IN_VIEW]
     reading = {name for name in names if hasattr(TableReading, name) and not takes_names(name)}
 
     def control(name: str) -> Control:

@@ -6,10 +6,11 @@ from collections.abc import Buffer, Callable, Sequence
 from pathlib import PurePath
 
 from sheetfit.cells.errors import VALUE, RefusalError
-from sheetfit.cells.grid.ranges import Range
+from sheetfit.cells.grid.ranges import Range, cell_address
 from sheetfit.core.arrays import quiet_arithmetic
 from sheetfit.core.collector import collector_paused
 from sheetfit.core.errors import FitError
+from sheetfit.core.text import listed
 from sheetfit.hosts.page.form import Form
 from sheetfit.hosts.page.formula import formula_for
 from sheetfit.hosts.page.job import TRIED, Job, inputs_for, job_for
@@ -72,12 +73,14 @@ class Session:
             kind = re.sub(r"\W+", "-", document.name.lower())
             name = f"{PurePath(job.table.upload.name).stem}-{kind}{ending}"
             self._save(name, FORMATS[ending](document))
-            return
         count = job.kind.count_rows(inputs.ranges, inputs.spec)
         places = [each for each in count.places(MOST_MARKED) if each.sheet == job.table.sheet.name]
         note = count.note
+        if places:
+            first = listed([cell_address(place._replace(sheet="")) for place in places[:3]])
+            note += f" See {first}{', among others' if len(places) > 3 else ''}."
         if len(count.left_out) > MOST_MARKED:
-            note += f" The first {MOST_MARKED} are marked."
+            note += f" Only the first {MOST_MARKED} are marked."
         spend = inputs.spend and inputs.spend.cells
         sums = spend.areas[0].rows if isinstance(spend, Range) else None
         renderer = PageRenderer(form.text(TRIED))

@@ -89,7 +89,8 @@ class _View:
         styles = {
             "header": case_in_table == table.layout.table.header,
             "number": lane in table.layout.table.numeric,
-            "unused": lane not in self._roles or case_in_table < table.layout.table.top,
+            "unused": lane not in self._roles,
+            "title": case_in_table < table.layout.table.top,
             "left-out": case in self._cases_left_out,
             "cause": (row, column) in self._left_out,
             "fault": (row, column) in self._faults or (row, -1) in self._faults,

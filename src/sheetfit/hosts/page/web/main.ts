@@ -14,11 +14,14 @@ const MOST_BYTES = Number(chooser.dataset.mostBytes);
 let engine = new Engine(onReply);
 let uploads: GivenFile[] = [];
 let lastId = 0;
+let pastes = 0;
 /** The actions that the controls on screen don't yet reflect. */
 let actions: Pair[] = [];
+let save: string | null = null;
 let isBusy = false;
 /** Whether the user has changed something since the request that is being answered. */
 let isOutdated = false;
+let isFirstResult = true;
 let typing: ReturnType<typeof setTimeout> | undefined;
 
 /** A result that no longer matches the controls is never left looking current. */
@@ -28,7 +31,7 @@ function setState(state: "start" | "busy" | "done" | "cancelled" | "failed", sta
   element("result").inert = state === "cancelled" || state === "failed";
 }
 
-function ask(save: string | null = null): void {
+function ask(): void {
   clearTimeout(typing);
   typing = undefined;
   isOutdated = isBusy;
@@ -37,6 +40,7 @@ function ask(save: string | null = null): void {
   setState("busy", "Starting");
   const fields = [...new FormData(form)].map(([name, value]): Pair => [name, String(value)]);
   void engine.ask(uploads, { fields, actions, save });
+  save = null;
 }
 
 function onReply(reply: Reply): void {
@@ -51,6 +55,12 @@ function onReply(reply: Reply): void {
   show(reply);
   if (reply.stage) setState("busy", reply.stage);
   if (reply.isDone) setState("done");
+  if (reply.isDone && isFirstResult) {
+    // In a narrow window, the result lies below all the controls.
+    const output = element("output");
+    if (output.getBoundingClientRect().top > innerHeight / 2) output.scrollIntoView();
+    isFirstResult = false;
+  }
   if (reply.failure) {
     element("failure").textContent = reply.failure;
     restart("failed", "SheetFit failed on this data.");
@@ -62,6 +72,7 @@ function restart(state: "cancelled" | "failed", status: string): void {
   engine = new Engine(onReply);
   isBusy = isOutdated = false;
   setState(state, status);
+  element("again").focus();
 }
 
 function act(name: string, value: string): void {
@@ -77,12 +88,12 @@ function addFiles(files: Iterable<File>): void {
     content: file.size > MOST_BYTES ? undefined : file.arrayBuffer().catch(() => undefined),
   }));
   if (!added.length) return;
-  const isFirst = !uploads.length;
+  isFirstResult = !uploads.length;
   // A file that is given again has most likely been corrected.
   uploads = uploads.filter((old) => !added.some(({ name }) => name === old.name));
   uploads.push(...added);
   act("files", "");
-  if (isFirst) element("output").focus({ preventScroll: true });
+  if (isFirstResult) element("output").focus({ preventScroll: true });
 }
 
 function keepOnly(kept: GivenFile[]): void {
@@ -93,7 +104,7 @@ function keepOnly(kept: GivenFile[]): void {
     return;
   }
   if (isBusy) restart("cancelled", "");
-  actions = [];
+  [actions, pastes] = [[], 0];
   show({ controls: "", data: "", result: "" });
   setState("start");
   element("choose").focus();
@@ -114,7 +125,10 @@ const COMMANDS: Record<string, (value: string, button: HTMLElement) => unknown> 
   remove: (id) => keepOnly(uploads.filter((upload) => upload.id !== Number(id))),
   cancel: () => restart("cancelled", "Cancelled."),
   again: () => ask(),
-  save: (ending) => ask(ending),
+  save(ending) {
+    save = ending;
+    ask();
+  },
   text: (text, button) => confirmCopy(button, navigator.clipboard.writeText(text)),
   table: (rows, button) => confirmCopy(button, copyTable(JSON.parse(rows))),
   focus(id) {
@@ -136,13 +150,17 @@ const COMMANDS: Record<string, (value: string, button: HTMLElement) => unknown> 
 addEventListener("click", ({ target }) => {
   const button = target instanceof Element && target.closest("button");
   if (!button) return;
-  if (button.name) act(button.name, button.value);
+  if (button.name) {
+    act(button.name, button.value);
+    element("output").focus({ preventScroll: true });
+  }
   for (const [name, value] of Object.entries(button.dataset)) COMMANDS[name]?.(value ?? "", button);
 });
 
 form.addEventListener("input", ({ target }) => {
   const { name, value, type } = target as HTMLInputElement;
   actions.push([name, value]);
+  isOutdated = isBusy;
   if (!["text", "textarea", "date"].includes(type)) return ask();
   clearTimeout(typing);
   typing = setTimeout(ask, TYPING_PAUSE_MS);
@@ -167,6 +185,6 @@ addEventListener("paste", (event) => {
   // Excel also puts a picture of the cells on the clipboard, so their text comes first.
   const text = event.clipboardData?.getData("text/plain");
   addFiles(
-    text ? [new File([text], `Pasted cells ${lastId + 1}`)] : (event.clipboardData?.files ?? []),
+    text ? [new File([text], `Pasted cells ${++pastes}`)] : (event.clipboardData?.files ?? []),
   );
 });

@@ -16,7 +16,7 @@ export interface Request {
   fields: Pair[];
   /** The controls that were changed or pressed since Python last saw the fields. */
   actions: Pair[];
-  /** The ending of a report to download, in place of one to show. */
+  /** The ending of a report to download as well. */
   save: string | null;
 }
 
