@@ -4,7 +4,7 @@ import { picture } from "./charts.ts";
 import { Engine, type GivenFile } from "./engine.ts";
 import type { Pair, Reply } from "./protocol.ts";
 import { copyTable, download } from "./takeaways.ts";
-import { element, plots, show } from "./view.ts";
+import { element, plots, show, TYPED } from "./view.ts";
 
 const TYPING_PAUSE_MS = 300;
 const form = element("work") as HTMLFormElement;
@@ -158,14 +158,18 @@ addEventListener("click", ({ target }) => {
 });
 
 form.addEventListener("input", ({ target }) => {
-  const { name, value, type } = target as HTMLInputElement;
-  actions.push([name, value]);
+  const control = target as HTMLInputElement;
+  if (!control.matches(TYPED)) return;
+  actions.push([control.name, control.value]);
   isOutdated = isBusy;
-  if (!["text", "textarea", "date"].includes(type)) return ask();
   clearTimeout(typing);
   typing = setTimeout(ask, TYPING_PAUSE_MS);
 });
-form.addEventListener("change", () => typing && ask());
+form.addEventListener("change", ({ target }) => {
+  const control = target as HTMLInputElement;
+  if (!control.matches(TYPED)) act(control.name, control.value);
+  else if (typing) ask();
+});
 form.addEventListener("submit", (event) => event.preventDefault());
 
 chooser.addEventListener("change", () => {
@@ -178,7 +182,7 @@ addEventListener("drop", (event) => {
   addFiles(event.dataTransfer?.files ?? []);
 });
 addEventListener("paste", (event) => {
-  if (event.target instanceof Element && event.target.matches("#work :is(textarea, [type=text])")) {
+  if (event.target instanceof Element && event.target.matches(`#work :is(${TYPED})`)) {
     return;
   }
   event.preventDefault();

@@ -5,6 +5,9 @@ import { Idiomorph } from "idiomorph";
 import { draw } from "./charts.ts";
 import type { Plot, Reply } from "./protocol.ts";
 
+/** The controls that are typed in. */
+export const TYPED = "textarea, [type=text], [type=date]";
+
 export let plots: Plot[] = [];
 let charts: Chart[] = [];
 
@@ -29,7 +32,7 @@ function drawIn(holder: Element): void {
 }
 
 function morph(id: string, markup: string): void {
-  const isTyping = document.activeElement?.matches("textarea, [type=text], [type=date]") ?? false;
+  const isTyping = document.activeElement?.matches(TYPED) ?? false;
   Idiomorph.morph(element(id), markup, {
     morphStyle: "innerHTML",
     ignoreActiveValue: isTyping,
