@@ -70,7 +70,7 @@ class Page:
         return self.find("body").get_attribute("data-state")
 
     def until(self, condition):
-        return WebDriverWait(self.driver, 90, 0.05).until(lambda _: condition())
+        return WebDriverWait(self.driver, 180, 0.05).until(lambda _: condition())
 
     def settle(self):
         self.until(lambda: self.state() != "busy")

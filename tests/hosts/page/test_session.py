@@ -222,6 +222,14 @@ def test_exports_can_be_renamed_or_left_out_and_limits_typed():
     assert "Goggle" in visit.refusal
 
 
+def test_pasted_amounts_with_their_currency_are_proposed_as_plain_numbers_are():
+    values = np.random.default_rng(0).integers(1_000, 9_000, (20, 4)).tolist()
+    header = ["TV", "Search", "Visits", "Sales"]
+    rows = [[f"${a:,.2f}", b, c, f"${d:,.2f}"] for a, b, c, d in values]
+    visit = Visit({"Pasted": text_of([header, *rows], "\t")})
+    assert (visit.chosen("y"), visit.chosen("x"), visit.refusal) == (["Sales"], header[:3], "")
+
+
 def test_pasted_cells_may_run_across():
     down = Visit({"Pasted": text_of([*HOUSES, [2500, 320000], [2900, 390000]], "\t")})
     rows = zip(*HOUSES, [2500, 320000], [2900, 390000], strict=True)

@@ -8,9 +8,10 @@ from typing import NamedTuple, override
 
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.packing import PackedRange, packed
-from sheetfit.cells.grid.ranges import Area, Place, Range, column_letters
+from sheetfit.cells.grid.ranges import Area, Cell, Place, Range, column_letters
 from sheetfit.cells.options.specs import TableReading
 from sheetfit.cells.table.finder import SAMPLE_ROWS
+from sheetfit.cells.text.number_text import parse_number
 from sheetfit.core.errors import FitError
 from sheetfit.core.text import one_line
 from sheetfit.hosts.dialogue.proposal import Scene
@@ -165,4 +166,20 @@ def _layout(
         # A selection that is wider than it is long might be taken to run across.
         sample += [[None] * width] * (width - len(sample))
     layout = layout_of(Range([Area(sample, len(rows), width, Place(rows.start + 1, 1), formats)]))
-    return _KeptLayout(layout.lanes, down.table if down else layout.table, layout.across)
+    table = down.table if down else layout.table
+    lanes = [
+        replace(lane, cells=list(map(_as_number, lane.cells)))
+        if index in table.numeric and index not in table.text_dates
+        else lane
+        for index, lane in enumerate(layout.lanes)
+    ]
+    return _KeptLayout(lanes, table, layout.across)
+
+
+def _as_number(cell: Cell) -> Cell:
+    """The proposals expect numbers, as Excel gives them, where a text file has such as $1,200.
+
+    Either reading of that will do for a proposal. The analysis reads the cell itself.
+    """
+    readings = parse_number(cell) if isinstance(cell, str) else None
+    return next((each for each in (readings or ())[:2] if isinstance(each, float)), cell)
