@@ -96,7 +96,7 @@ def _all_series(chart: Chart, slots: int) -> Iterator[Series]:
         if layer.look.colour is not None:
             name = layer.name or layer.y.heading
             name = name if chart.has_legend and layer.is_in_legend else ""
-            tips = shared_tips[:count] if shared_tips else _tips_by_point(layer)
+            tips = shared_tips[:count] if shared_tips else _tips_by_point(layer, chart)
             yield _series(layer, name, x, bases, bases + y, tips)._replace(slot=slot % slots)
         if layer.intervals:
             yield _whiskers(x + slot_offset(slot % slots, slots), *_bounds(layer, bases))
@@ -138,8 +138,8 @@ def _bounds(layer: Layer, bases: Floats | float = 0.0) -> tuple[Floats, Floats]:
     return bases + _numbers(layer.y) - down, bases + _numbers(layer.y) + up
 
 
-def _tips_by_point(layer: Layer) -> list[str]:
-    x_name, y_name = layer.x.heading, layer.y.heading
+def _tips_by_point(layer: Layer, chart: Chart) -> list[str]:
+    x_name, y_name = heading_of(chart.x.title) or layer.x.heading, layer.y.heading
     pairs = zip(texts_of(layer.x), texts_of(layer.y), strict=False)
     return [f"{x_name}: {x}\n{y_name}: {y}" for x, y in pairs]
 
