@@ -87,6 +87,7 @@ def test_every_option_has_a_labelled_control(analysis):
         ([DATA / "ad_spend.csv"], "Fit line", ["Revenue"], ["Ad spend"]),
         ([DATA / "multiple_regression.csv"], "Regression", ["Sales"], ["TV", "Search", "Region"]),
         ([DATA / "sales_forecast.csv"], "Forecast", ["Sales"], []),
+        ([DATA / "ad_roi_weeks.csv"], "Fit line", ["Revenue"], ["Promotion"]),
         ([DATA / "ad_roi_export.csv", DATA / "ad_roi_weeks.csv"], "Ad spend ROI", ["Revenue"], []),
     ],
 )

@@ -72,7 +72,10 @@ def _answered(answer: Answer, taken: Sequence[int], form: Form) -> Answer:
         # Where an earlier question has just taken this one's only column, the two swap.
         if lanes or not wanted:
             return answer._replace(offered=offered, lanes=lanes)
-    lanes = [lane for lane in answer.question.propose(scene).lanes if lane in offered]
+    # On the ribbon a line's y follows the order of the user's selection, and here there is none.
+    is_line = answer.question.propose is proposal.line_y
+    propose = proposal.model_y if is_line else answer.question.propose
+    lanes = [lane for lane in propose(scene).lanes if lane in offered]
     return answer._replace(offered=offered, lanes=lanes if answer.takes_several else lanes[:1])
 
 

@@ -39,4 +39,4 @@ def analysis_for(main: Table, tables: Sequence[Table]) -> str:
     if dated and sum(bool(proposal._SPEND.search(names[lane])) for lane in channels) > 1:
         return AD_SPEND_ROI
     xs = proposal.model_x(main.scene(proposal.model_y(scene).lanes)).lanes
-    return FIT_LINE if scene.is_pair or len(xs) < 2 else REGRESSION
+    return FIT_LINE if len(xs) < 2 else REGRESSION

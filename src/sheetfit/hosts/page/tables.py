@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import PurePath
 from typing import NamedTuple, override
 
@@ -10,10 +11,12 @@ from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.packing import PackedRange, packed
 from sheetfit.cells.grid.ranges import Area, Cell, Place, Range, column_letters
 from sheetfit.cells.options.specs import TableReading
+from sheetfit.cells.table.answers import are_answers
 from sheetfit.cells.table.finder import SAMPLE_ROWS
 from sheetfit.cells.text.number_text import parse_number
 from sheetfit.core.errors import FitError
 from sheetfit.core.text import one_line
+from sheetfit.hosts.dialogue import proposal
 from sheetfit.hosts.dialogue.proposal import Scene
 from sheetfit.hosts.dialogue.selection import Layout, layout_of
 from sheetfit.hosts.files.columns import Columns, columns_of
@@ -77,8 +80,18 @@ class Table:
         return [name or unnamed(lane) for lane, name in enumerate(names)]
 
     def scene(self, taken: Sequence[int] = ()) -> Scene:
-        """The table as the ribbon sees it from a cell that points at no column."""
-        return Scene(self.layout, _NOWHERE, True, taken)
+        return Scene(self.layout, self._cursor, True, taken)
+
+    @cached_property
+    def _cursor(self) -> Place:
+        """The ribbon takes y from the cursor. Here that rests on the likeliest outcome."""
+        layout, scene = self.layout, Scene(self.layout, _NOWHERE, True)
+        named = (
+            n for n in proposal.outcome(scene).lanes if proposal._OUTCOME.search(self.names[n])
+        )
+        answers = (n for n in scene.free_lanes[-1:] if are_answers(layout.body(n)))
+        lane = next(chain(named, answers), None)
+        return _NOWHERE if lane is None else layout.lanes[lane].area.place or _NOWHERE
 
     def ranges(self, groups: Sequence[Sequence[int]], options: TableReading) -> list[PackedRange]:
         if self.refusal:
