@@ -233,8 +233,10 @@ def test_the_policy_keeps_the_page_and_its_worker_from_the_network(built, tmp_pa
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Listener) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}"
-        attempt = f"""fetch("{address}/worker", {{mode: "no-cors"}}).catch(() => {{}});"""
-        leaky = with_part(built, tmp_path, "worker", lambda script: attempt.encode() + script)
+        worker = f"""onmessage = ({{ data }}) => data.uploads &&
+        fetch("{address}/worker", {{ mode: "no-cors" }})
+          .catch(() => {{}}).then(() => postMessage({{ isDone: true }}));"""
+        leaky = with_part(built, tmp_path, "worker", lambda _: worker.encode())
         text = leaky.read_text("utf-8")
         (unguarded := tmp_path / "open.html").write_text(text.replace("Content-Security-", ""))
         seen = []
