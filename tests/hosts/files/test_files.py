@@ -142,7 +142,9 @@ def test_users_text_stays_text_in_the_terminal_and_the_report(capsys):
 def test_examples_saved_in_other_spellings_give_the_same_answers(separator, number, day, capsys):
     def answer(command, file, arguments):
         assert main([command, str(file), *arguments.split()]) == 0
-        return [line.split()[1:] for line in capsys.readouterr().out.splitlines()[2:6]]
+        # A forecast's figures carry the currency of their cells.
+        printed = capsys.readouterr().out.replace("$", "").replace("€", "")
+        return [line.split()[1:] for line in printed.splitlines()[2:6]]
 
     for name, amounts, command, arguments in (
         ("sales_forecast", "Sales", "forecast", "--y Sales --dates Month --periods 3"),
