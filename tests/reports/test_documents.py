@@ -19,6 +19,7 @@ RANGES = {
     "Ad spend ROI": ({"y": "FF", "x": "GH", "dates": "EE"}, 27, "margin=40%"),
     "Forecast": ({"y": "OO", "dates": "NN"}, 13, "periods=4"),
     "Lift test": ({"y": "UU", "controls": "VW", "dates": "TT"}, 21, "start=2026-04-27, spend=100"),
+    "Beta": ({"y": "UV", "x": "WW", "dates": "TT"}, 21, "frequency=weekly"),
 }
 
 

@@ -13,11 +13,11 @@ from sheetfit.cells.text.kinds import is_label
 from sheetfit.core.terms.categories import are_identifiers
 from sheetfit.hosts.dialogue.selection import Layout
 
-_OUTCOME = re.compile("revenue|sales|orders|conversions|leads|^close", re.IGNORECASE)
+SAYS_OUTCOME = re.compile("revenue|sales|orders|conversions|leads|^close", re.IGNORECASE)
 _NOT_SPEND = re.compile("goods|cogs|impression|click|profit|margin", re.IGNORECASE)
 _CONTROL = re.compile("(?i)price|promo(?!ted)|discount|holiday|event|competitor|temperature")
-_SPEND = re.compile("spen[dt]|cost|budget|_s$", re.IGNORECASE)
-_TESTED = re.compile(r"\b(test|treated|treatment)\b", re.IGNORECASE)
+SAYS_SPEND = re.compile("spen[dt]|cost|budget|_s$", re.IGNORECASE)
+SAYS_TESTED = re.compile(r"\b(test|treated|treatment)\b", re.IGNORECASE)
 
 
 class Proposal(NamedTuple):
@@ -84,7 +84,7 @@ def outcome(scene: Scene) -> Proposal:
     """Propose the lane pointed at, or one named as outcomes are, or the one of largest sum."""
     layout, names = scene.layout, scene.layout.table.names
     sums = amounts(scene)
-    named = [i for i in sums if _OUTCOME.search(names[i]) and not _SPEND.search(names[i])]
+    named = [i for i in sums if SAYS_OUTCOME.search(names[i]) and not SAYS_SPEND.search(names[i])]
     pointed = _under_cursor(scene, sums) if scene.is_pointed_at else []
     by_size = sorted(sums, key=lambda i: sum(filter(is_number, layout.lanes[i].cells)))
     lanes = pointed or named[:1] or by_size[-1:]
@@ -117,7 +117,7 @@ def spend(scene: Scene) -> Proposal:
         for lane in scene.free(amounts(scene))
         if not (_is_control(scene.layout, lane) or _NOT_SPEND.search(names[lane]))
     ]
-    named = [lane for lane in free if _SPEND.search(names[lane])]
+    named = [lane for lane in free if SAYS_SPEND.search(names[lane])]
     return Proposal(named if len(named) > 1 else free)
 
 
@@ -129,7 +129,7 @@ def controls(scene: Scene) -> Proposal:
 def test_regions(scene: Scene) -> Proposal:
     """Propose the regions named as tested, or the one pointed at. Only the user knows which."""
     regions, names = amounts(scene), scene.layout.table.names
-    named = [lane for lane in regions if _TESTED.search(names[lane])]
+    named = [lane for lane in regions if SAYS_TESTED.search(names[lane])]
     lanes = named or _under_cursor(scene, regions) or regions[:1]
     return Proposal(lanes, is_certain=len(regions) == 1)
 
@@ -140,7 +140,7 @@ def control_regions(scene: Scene) -> Proposal:
     lanes = [
         lane
         for lane in scene.free(amounts(scene))
-        if not (_is_control(layout, lane) or _SPEND.search(names[lane]))
+        if not (_is_control(layout, lane) or SAYS_SPEND.search(names[lane]))
         and not SAYS_TOTAL.search(names[lane])
     ]
     return Proposal(lanes)
@@ -180,7 +180,7 @@ def amounts(scene: Scene) -> list[int]:
 def _is_control(layout: Layout, lane: int) -> bool:
     name = layout.table.names[lane]
     is_flag = {cell for cell in layout.body(lane) if not is_blank(cell)} == {0, 1}
-    return is_flag or bool(_CONTROL.search(name) and not _SPEND.search(name))
+    return is_flag or bool(_CONTROL.search(name) and not SAYS_SPEND.search(name))
 
 
 def _holds_categories(layout: Layout, lane: int) -> bool:

@@ -122,7 +122,8 @@ def _are_periods(cells: list[Cell], name: str) -> bool:
 
 def _counts_rows(cells: list[Cell]) -> bool:
     """Tell whether the numbers go up by one, as an ID or a week number does."""
-    return all(after - before == 1 for before, after in pairwise(filter(is_number, cells)))
+    steps = [after - before for before, after in pairwise(filter(is_number, cells))]
+    return set(steps) == {1}
 
 
 def _below_titles(area: Area, skipped: int, across: bool) -> Area:

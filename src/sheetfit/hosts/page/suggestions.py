@@ -33,10 +33,10 @@ def analysis_for(main: Table, tables: Sequence[Table]) -> str:
     amounts = [lane for lane in main.layout.measures() if lane not in dated]
     if dated and (len(amounts) == 1 or (is_price_download(main) and "Open" in names)):
         return FORECAST
-    if dated and any(proposal._TESTED.search(names[lane]) for lane in amounts):
+    if dated and any(proposal.SAYS_TESTED.search(names[lane]) for lane in amounts):
         return LIFT_TEST
     channels = proposal.spend(main.scene([*proposal.outcome(scene).lanes, *dated])).lanes
-    if dated and sum(bool(proposal._SPEND.search(names[lane])) for lane in channels) > 1:
+    if dated and sum(bool(proposal.SAYS_SPEND.search(names[lane])) for lane in channels) > 1:
         return AD_SPEND_ROI
     xs = proposal.model_x(main.scene(proposal.model_y(scene).lanes)).lanes
     return FIT_LINE if len(xs) < 2 else REGRESSION

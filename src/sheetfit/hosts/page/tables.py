@@ -87,7 +87,7 @@ class Table:
         """The ribbon takes y from the cursor. Here that rests on the likeliest outcome."""
         layout, scene = self.layout, Scene(self.layout, _NOWHERE, True)
         named = (
-            n for n in proposal.outcome(scene).lanes if proposal._OUTCOME.search(self.names[n])
+            n for n in proposal.outcome(scene).lanes if proposal.SAYS_OUTCOME.search(self.names[n])
         )
         answers = (n for n in scene.free_lanes[-1:] if are_answers(layout.body(n)))
         lane = next(chain(named, answers), None)
