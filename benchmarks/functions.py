@@ -65,6 +65,8 @@ _REGIONS = _two_sizes(
     "104 weeks × 10; 1,095 days × 200", samples.lift_cells, (104, 7, 10, 6), (1095, 1, 200, 28)
 )
 _EXPORT = _two_sizes("3,000 rows; 500,000", samples.export_cells, (3000,), (500_000,))
+_TARGET = _two_sizes("200 × 1; 100,000 × 1", lambda n: [*cells(n, 1), 700.0], (200,), (100_000,))
+_PRICES = _two_sizes("1 over 1,825 days; 500", samples.price_cells, (1825, 1), (1825, 500))
 _FIGURES = ("SLOPE", "INTERCEPT", "EQUATION", "R2", "ADJR2", "SSR", "MSE", "RMSE", "MAE")
 
 # The function, its options, its inputs and its peer.
@@ -80,6 +82,9 @@ _CASES: list[tuple[str, str, Inputs, Contender | None]] = [
     ("LR_SUMMARY", "", _USUAL, tables.summary),
     ("LR_CHECK", "", _USUAL, tables.checks),
     ("LR_COMPARE", "", _USUAL, tables.comparison),
+    ("LR_DRIVERS", "", _USUAL, None),
+    ("LR_SOLVE", "", _TARGET, None),
+    ("LR_BETA", "", _PRICES, None),
     ("LR_ROLLING", "", _WINDOWS, tables.rolling),
     ("LR_BY", "", _GROUPS, tables.by_group),
     ("LR_EACH", "", _STOCKS, tables.each),

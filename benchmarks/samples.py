@@ -59,6 +59,13 @@ def lift_cells(length: int, days_apart: int, regions: int, tested: int) -> list[
     return [*as_cells(sales[:, 0], sales[:, 1:], days), float(days[-tested])]
 
 
+def price_cells(days: int, assets: int) -> list[Any]:
+    """LR_BETA's arguments."""
+    own, market = (100 * np.exp(moves.cumsum(axis=0) / 4) for moves in returns(days, 1, assets))
+    dates = FIRST_MONDAY + np.arange(days)
+    return as_cells(dates, own, dates, market)
+
+
 def as_cells(*values: Any) -> list[Any]:
     return [array.astype(float).reshape(len(array), -1).tolist() for array in values]
 

@@ -20,6 +20,7 @@ from benchmarks.peers import tables
 from benchmarks.samples import as_cells, formula
 from benchmarks.selection import AMES, as_matrix, read_houses
 from benchmarks.timing import Contender, duration, medians, print_row, ratio
+from sheetfit.formulas import evaluate
 
 HEADING = "| Work | SheetFit | Peer | Its time over ours | Target |\n" + "| --- " * 5 + "|"
 
@@ -145,6 +146,21 @@ def _of_tables(folder: Path) -> Iterator[Case]:
     )
 
 
+def _call(name: str, others: tuple[Any, ...], y: Any, x: Any) -> object:
+    """A refusal is an answer here too."""
+    return evaluate(name, y, x, *others)
+
+
+def _print_slowest() -> None:
+    """Calls that are within the limits, but ask for much work. Each should take under a second."""
+    print("\n| Call, on 240 × 2 | SheetFit |\n| --- | --- |")
+    for name, extras in (("LR_ROLLING", (36,)), ("LR_COEFS", ())):
+        for options in ("method=gd, rate=0.0001", "method=gd, rate=1e-9", "method=robust"):
+            make = partial(samples.cells, 240, 2)
+            (seconds,) = medians(make, partial(_call, name, (*extras, options)))
+            print_row(f"{name}, `{options}`", duration(seconds))
+
+
 def print_case(case: Case) -> None:
     own, *others = medians(case.make, case.ours, *(call for call, _ in case.peers.values()))
     for (name, (_, target)), other in zip(case.peers.items(), others, strict=True):
@@ -157,3 +173,4 @@ def run() -> None:
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         for case in (*_of_models(), *_of_tables(Path(folder))):
             print_case(case)
+    _print_slowest()

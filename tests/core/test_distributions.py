@@ -68,7 +68,9 @@ def test_logs_of_normal_tails():
 @pytest.mark.parametrize("count", [1, 2, 25, 10_000])
 def test_normal_quantiles(count):
     shares = (np.arange(1, count + 1) - 3 / 8) / (count + 1 / 4)
-    assert distributions.normal_quantiles(count) == agreeing(special.ndtri(shares))
+    assert distributions.normal_quantiles(np.arange(count), count) == agreeing(
+        special.ndtri(shares)
+    )
 
 
 @pytest.mark.parametrize("freedom", [0, -1, math.nan])

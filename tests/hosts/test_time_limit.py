@@ -197,7 +197,7 @@ def test_longer_loops_check_more_often(clock):
         y = np.random.default_rng(0).uniform(5, 9, (rows, 1)).tolist()
         return readings_for(clock, "LR_FORECAST", y, [[45_000.0 + n] for n in range(rows)], 3)
 
-    assert descent(20_000) > descent(10_000) + 100
+    assert descent(1000) > descent(500) + 100
     assert amounts(400) > amounts(200) + 100
     assert forecast(400) > forecast(200) + 100
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from sheetfit.core.arrays import Floats
+from sheetfit.core.arrays import Floats, Indexes
 
 # So many degrees of freedom that no float can tell them from infinitely many.
 _ENDLESS = 1e30
@@ -82,9 +82,9 @@ def log_normal_below(z: Floats) -> Floats:
     return logs
 
 
-def normal_quantiles(count: int) -> Floats:
-    """Where `count` sorted normal values are expected to fall, by Blom's rule."""
-    shares = (np.arange(count) + 0.625) / (count + 0.25)
+def normal_quantiles(ranks: Indexes, count: int) -> Floats:
+    """Where those of `count` sorted normal values, from 0, are expected to fall, by Blom's rule."""
+    shares = (ranks + 0.625) / (count + 0.25)
     return np.fromiter(map(NormalDist().inv_cdf, shares.tolist()), float)
 
 

@@ -125,13 +125,13 @@ def fitted_axis(title: Variable | str, quantity: Quantity, *series: Floats, tick
     return Axis("numbers", title, number_format, bounds, round(step, decimals))
 
 
-def rows_to_plot(*columns: Floats) -> Indexes:
+def rows_to_plot(*columns: Floats, most: int = MAX_POINTS) -> Indexes:
     """Every row, or a repeatable sample that keeps each column's highest and lowest value."""
     count = len(columns[0])
-    if count <= MAX_POINTS:
+    if count <= most:
         return np.arange(count)
     extremes = [row for column in columns for row in (column.argmin(), column.argmax())]
-    sample = np.random.default_rng(0).choice(count, MAX_POINTS - len(extremes), replace=False)
+    sample = np.random.default_rng(0).choice(count, most - len(extremes), replace=False)
     return np.unique(np.concatenate([sample, extremes]))
 
 

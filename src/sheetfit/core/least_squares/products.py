@@ -17,6 +17,7 @@ BLOCK_ROWS = 4096
 NARROW_COLUMNS = 40
 # A block of this many columns fills the cache, so a narrower one can be longer.
 _CACHED_COLUMNS = 28
+_WIDE_ROWS = 12
 DIGIT_BITS = 20
 DIGITS = 5
 
@@ -29,6 +30,9 @@ def float_gram(
     y: Floats, x: Floats, weights: Floats | None, origin: Floats, combinations: Floats | None = None
 ) -> Floats:
     """Sum the upper triangle, for the columns themselves or for those combinations of them."""
+    is_wide_table = x.flags.c_contiguous and x.shape[1] >= _WIDE_ROWS and len(y) > BLOCK_ROWS
+    if is_wide_table and weights is None and combinations is None:
+        return _gram_by_rows(y, x, origin)
     gram = np.zeros((len(origin), len(origin)))
     for rows, block in _blocks(y, x, origin):
         if weights is not None:
@@ -42,6 +46,25 @@ def float_gram(
             for stop, values in enumerate(block, 1):
                 block[:stop].dot(values, out=lower[stop - 1, :stop])
             gram += lower.T
+    return gram
+
+
+def _gram_by_rows(y: Floats, x: Floats, origin: Floats) -> Floats:
+    """For an x that lies row by row in memory, where turning it would take half of the time."""
+    width, step = x.shape[1], BLOCK_ROWS // 2
+    gram, edges = np.zeros((width + 2, width + 2)), [0, width + 1]
+    # One long subtraction is far quicker than a short one for each row.
+    origins, buffer, ends = np.tile(origin[1:-1], step), np.empty(step * width), np.ones((2, step))
+    for start in range(0, len(y), step):
+        check_deadline()
+        flat = x[start : start + step].ravel()
+        block = np.subtract(flat, origins[: len(flat)], out=buffer[: len(flat)]).reshape(-1, width)
+        own = ends[:, : len(block)]
+        np.subtract(y[start : start + step], origin[-1], out=own[1])
+        gram[1:-1, 1:-1] += block.T @ block
+        gram[edges, 1:-1] += own @ block
+        gram[np.ix_(edges, edges)] += own @ own.T
+    gram[1:-1, edges] = gram[edges, 1:-1].T
     return gram
 
 

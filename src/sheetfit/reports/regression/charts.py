@@ -20,6 +20,9 @@ from sheetfit.reports.document import Charts
 from sheetfit.reports.quantities import GENERAL, Quantity
 from sheetfit.reports.regression.wording import quantities
 
+# These charts are small, so more points would only fill them in.
+_MOST_POINTS = 1500
+
 
 def regression_charts(fit: Regression) -> Charts | None:
     """None for a straight line through yeses and noes, whose fitted values are no chances."""
@@ -33,7 +36,7 @@ def regression_charts(fit: Regression) -> Charts | None:
     if design.logs_y:
         miss_name += " of the log"
     name = y.name.removeprefix("the ") if fit.model.settings.change else y.name
-    shown = rows_to_plot(predicted, fit.sample.y, misses)
+    shown = rows_to_plot(predicted, fit.sample.y, misses, most=_MOST_POINTS)
     miss_format = GENERAL if design.logs_y or y.is_date else y.number_format
     fitted = Variable(f"Fitted {name}", predicted[shown], y.number_format)
     actual = Variable(f"Actual {name}", fit.sample.y[shown], y.number_format)
@@ -41,7 +44,7 @@ def regression_charts(fit: Regression) -> Charts | None:
     ends = np.array([predicted.min(), predicted.max()])
 
     ranks = np.unique(np.linspace(0, len(misses) - 1, len(shown)).round().astype(int))
-    quantiles = normal_quantiles(len(misses))[ranks]
+    quantiles = normal_quantiles(ranks, len(misses))
     normal = Variable("Normal quantile", quantiles)
     ordered = Variable(f"{miss_name}, sorted", np.sort(misses)[ranks], miss_format)
     normal_line = quantiles[[0, -1]], misses.mean() + misses.std(ddof=1) * quantiles[[0, -1]]

@@ -18,8 +18,8 @@ from sheetfit.core.terms.sample import Sample
 
 AGREEMENT = 1e-8
 EVERY_STEP_UNTIL = 1024
-# Steps between looks at whether it has stopped moving.
-_BATCH = 64
+# With momentum, higher powers of a step lose the digits that nearly parallel columns need.
+_LONGEST_WITH_MOMENTUM = 8
 _STANDSTILL = 4e-15
 # Plain steps number about 20 times this ratio of curvatures; with momentum, 40 times its root.
 _MOMENTUM_FROM = 5000
@@ -51,12 +51,14 @@ class GradientDescent(Estimator):
 
     def estimate(self, sample: Sample, design: Design, settings: Settings) -> Estimate:
         exact = least_squares(sample, design, settings.intercept)
-        descent = descend(exact, settings.rate, settings.steps)
+        descent = descend(exact, settings.rate, settings.steps, listed=1)
         descent.require_converged(settings.steps)
         return Estimate(Residuals(sample, design, descent.arrival))
 
 
-def descend(exact: Residuals, rate: float | None, steps: int | None) -> Descent:
+def descend(
+    exact: Residuals, rate: float | None, steps: int | None, listed: int = EVERY_STEP_UNTIL
+) -> Descent:
     """Start from the flat line at the mean, or at zero where there is no intercept.
 
     The least squares fit says which columns are redundant, and whether the descent has arrived.
@@ -81,6 +83,7 @@ def descend(exact: Residuals, rate: float | None, steps: int | None) -> Descent:
             _step(correlations, y_correlations, rate, momentum),
             len(y_correlations),
             min(steps or enough, enough),
+            listed,
         )
     )
     standardised = np.array(list(path.values()))
@@ -140,22 +143,19 @@ def _step(correlations: Floats, y_correlations: Floats, rate: float, momentum: f
     return np.vstack([np.hstack([plain, shift]), np.eye(1, size + 1, size)])
 
 
-def _path(step: Floats, size: int, limit: int) -> Iterator[tuple[int, Floats]]:
-    batch = np.zeros((_BATCH + 1, len(step)))
-    batch[0, -1] = 1.0
-    rows, slopes = list(batch), batch[:, :size]
-    yield 0, slopes[0].copy()
-    for done in range(0, limit, _BATCH):
+def _path(step: Floats, size: int, limit: int, listed: int) -> Iterator[tuple[int, Floats]]:
+    """Take the first `listed` steps one by one, and then ever more at once, by powers of `step`."""
+    state, done = np.eye(len(step))[-1], 0
+    leap, stride, longest = step, 1, _LONGEST_WITH_MOMENTUM if len(step) > size + 1 else limit
+    yield 0, state[:size]
+    while done < limit:
         check_deadline()
-        for index in range(_BATCH):
-            step.dot(rows[index], out=rows[index + 1])
-        is_still = abs(np.diff(slopes, axis=0)).max(axis=1) <= _STANDSTILL * abs(slopes[-1]).max()
-        taken = min(limit - done, int(is_still.argmax()) + 1 if is_still.any() else _BATCH)
-        is_last = is_still.any() or done + taken == limit
-        if done < EVERY_STEP_UNTIL:
-            yield from enumerate(slopes[1 : taken + 1].copy(), start=done + 1)
-        elif is_last or (done + taken).bit_count() == 1:
-            yield done + taken, slopes[taken].copy()
-        if is_last:
+        if done >= listed and (wanted := min(done, limit - done, longest)) != stride:
+            leap = leap @ leap if wanted == 2 * stride else np.linalg.matrix_power(step, wanted)
+            stride = wanted
+        before, state, done = state[:size], leap @ state, done + stride
+        is_still = abs(state[:size] - before).max() <= _STANDSTILL * abs(state[:size]).max()
+        if done <= listed or done.bit_count() == 1 or done == limit or is_still:
+            yield done, state[:size]
+        if is_still:
             return
-        batch[0] = batch[-1]
