@@ -22,13 +22,17 @@ from sheetfit.core.forecast.theta import slope_of, theta
 _TREND_SHRINKAGE = 5.0
 # These prior log odds favour the log scale, as most business series move by percentages.
 _LOG_ODDS = 1.0
+# A hedged forecast favours it more, as a log also lets the range grow with the series.
+_HEDGED_LOG_ODDS = 4.0
+# Its path has these log odds against momentum, which a short run of rises is easily taken for.
+_LOG_ODDS_AGAINST_MOMENTUM = 1.5
 _SPIKE_ERRORS = 3
 _PLAIN, _LOGGED = _SCALES = range(2)
 # No candidate is the truth, so the likelihoods are raised to this power, which spreads the weight.
 _TEMPERING = 0.3
 # Each year, growth in percent keeps this share of its pace.
 _YEARLY_FADING = 0.9
-_THETA_WEIGHT = 0.4
+_THETA_WEIGHT = 0.5
 # At this t, a trend is so plain that it is half exempt from fading and from Theta.
 _SURE_T = 20.0
 # The variance of an unlogged forecast grows by this share for each year ahead.
@@ -42,6 +46,7 @@ class Choices:
     has_floor: bool | None = None
     allows_season: bool = True
     finds_days: bool = True
+    finds_closed_months: bool = False
     # A steady forecast is the plain Bayesian average, with no tempering, fading or Theta.
     is_steady: bool = False
 
@@ -85,6 +90,10 @@ class Model:
     def driver_count(self) -> int:
         return len(self.driver_units)
 
+    @property
+    def is_yearly(self) -> bool:
+        return round(self.periods_in_year) == 1
+
 
 def average(model: Model, state: State, place: int, scaled: Scaled, ahead: int) -> Forecast:
     """`place` is that of this series among those that were filtered together."""
@@ -95,6 +104,7 @@ def average(model: Model, state: State, place: int, scaled: Scaled, ahead: int) 
     is_logged, trend_t = own_scale == _LOGGED, fits.trend_t(posterior)
     caution = 0.0 if choices.is_steady else fits.caution(posterior)
     weights = posterior ** (1 - caution * (1 - _TEMPERING))
+    weights *= np.exp(-caution * _LOG_ODDS_AGAINST_MOMENTUM * model.candidates.has_damped_trend)
     weights /= weights.sum()
 
     loadings = loadings_ahead(model.regressors[state.periods :][:ahead])
@@ -107,12 +117,14 @@ def average(model: Model, state: State, place: int, scaled: Scaled, ahead: int) 
             mean -= caution * kept_slope * _steps_lost(steps, model.periods_in_year)
         effects = fits.coefficients[FIRST_REGRESSOR:] @ weights
         patterns = model.regressors[: len(known) + len(steps)] @ effects
-        other = _by_theta(scaled.columns[: len(known), own_scale], patterns, steps, is_logged)
+        values = scaled.columns[: len(known), own_scale]
+        # Over years, prices and markets mostly grow, so Theta keeps all of a rise.
+        other = _by_theta(values, patterns, steps, is_logged, model.is_yearly)
         mean += caution * _THETA_WEIGHT * (other - mean)
     # Disagreement among the candidates, and the trend that was left out, add variance too.
     doubt = (means - mean[:, None]) ** 2 @ posterior
     error_model = fits.error_model(loadings, posterior)
-    if not is_logged:
+    if not (is_logged or scaled.is_rate):
         # Over the years a series outgrows its errors, which only a log allows for.
         years = steps / (model.periods_in_year or np.inf)
         doubt += caution * _YEARLY_WIDENING * years * error_model.variances()
@@ -121,11 +133,13 @@ def average(model: Model, state: State, place: int, scaled: Scaled, ahead: int) 
     has_floor = amounts.min() >= 0 if choices.has_floor is None else choices.has_floor
     is_rate = scaled.is_rate and has_floor and amounts.any()
     is_used = model.candidates.has_season @ posterior > 0.5
+    errors = unit * np.sqrt(error_model.variances() + doubt)
     return Forecast(
         path=scaled.unit * (scaled.origin * np.exp(mean) if is_logged else scaled.origin + mean),
-        errors=unit * np.sqrt(error_model.variances() + doubt),
+        errors=errors,
         is_logged=is_logged,
         freedom=fits.freedom,
+        built_up=np.zeros_like(errors) if choices.is_steady else errors - errors.min(),
         doubt=unit * np.sqrt(doubt),
         error_model=error_model,
         least=0.0 if has_floor else -np.inf,
@@ -193,14 +207,18 @@ def _steps_lost(steps: Indexes, periods_in_year: float) -> Floats:
     return lost
 
 
-def _by_theta(values: Floats, patterns: Floats, steps: Indexes, is_logged: bool) -> Floats:
+def _by_theta(
+    values: Floats, patterns: Floats, steps: Indexes, is_logged: bool, keeps_growth: bool
+) -> Floats:
     """Forecast what is left after the seasons and drivers by Theta, and put those back."""
     rest = values - patterns[: len(values)]
     periods = np.flatnonzero(~np.isnan(rest))
     rest = np.interp(np.arange(periods[0], periods[-1] + 1), periods, rest[periods])
     # Growth goes on by amounts, and a decline by percentages, which never reach zero.
     is_by_amounts = is_logged and slope_of(np.exp(rest)) > 0
-    path = np.log(theta(np.exp(rest), steps[-1])) if is_by_amounts else theta(rest, steps[-1])
+    path = theta(np.exp(rest) if is_by_amounts else rest, steps[-1], keeps_growth)
+    if is_by_amounts:
+        path = np.log(path)
     return path[steps - 1] + patterns[len(values) :]
 
 
@@ -214,7 +232,8 @@ def _weigh(
     freedom = len(later) - model.driver_count
     scores = candidates.log_prior - (freedom * np.log(squares) + state.log_variances) / 2
     # The Jacobian of the log, −Σ ln y, makes the two scales' likelihoods comparable.
-    scores[_LOGGED] += _LOG_ODDS - freedom * np.log(later).mean()
+    scores[_LOGGED] -= freedom * np.log(later).mean()
+    scores[_LOGGED] += _LOG_ODDS if scaled.choices.is_steady else _HEDGED_LOG_ODDS
     if logs is not None:
         scores[_PLAIN if logs else _LOGGED] = -np.inf
     if not np.nanmin(known) > 0:

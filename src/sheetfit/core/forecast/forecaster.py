@@ -7,15 +7,16 @@ from itertools import takewhile
 
 import numpy as np
 
-from sheetfit.core.arrays import Floats
+from sheetfit.core.arrays import Floats, Mask
 from sheetfit.core.deadline import check_deadline
 from sheetfit.core.forecast.averaging import Choices, Model, Scaled, average, scale
 from sheetfit.core.forecast.candidates import candidates_for, seasons_of
 from sheetfit.core.forecast.kalman import UNKNOWNS, run_filter
-from sheetfit.core.forecast.oddities import is_slow
+from sheetfit.core.forecast.oddities import closed_season, is_slow
 from sheetfit.core.forecast.prediction import Forecast
 from sheetfit.core.forecast.schedule import Schedule, holiday_columns
-from sheetfit.core.forecast.special_days import SpecialDays, special_days
+from sheetfit.core.forecast.special_days import SpecialDays, rests_on_sundays, special_days
+from sheetfit.core.time.calendar import months_in
 from sheetfit.core.time.yearly_days import NO_RULE, rules_of, rules_of_weeks
 
 FEWEST_VALUES = UNKNOWNS + 1
@@ -95,6 +96,8 @@ class Prepared:
     scaled: Scaled
     drivers: Floats
     special: SpecialDays | None
+    # These periods, past and to come, are in a season that is always off.
+    is_closed: Mask
 
     @classmethod
     def of(cls, history: History) -> Prepared:
@@ -105,17 +108,27 @@ class Prepared:
         is_rate, special = is_slow(values, schedule.cycle), None
         if schedule.lengths is not None:
             values = values / schedule.lengths[first:][: len(values)]
+        is_closed = np.zeros(len(days), dtype=bool)
+        if history.choices.finds_closed_months and months_in(schedule.unit) and not is_rate:
+            # As gaps, these zeros neither rule out a log nor hide the growth of the other months.
+            is_closed = np.resize(closed_season(values, schedule.cycle), len(days))
+            values = np.where(is_closed[: len(values)], np.nan, values)
         holidays = history.holidays if schedule.is_daily else {}
         is_searched = history.choices.finds_days and not is_rate
         is_searched &= days[len(values) - 1] - days[0] >= _FEWEST_DAYS_SEARCHED
         # Once a weekly season has repeated, it holds its own peaks.
         is_young = schedule.unit == "week" and len(values) < 2 * schedule.cycle
         if holidays or (is_searched and (schedule.is_daily or is_young)):
-            rules = rules_of(days) if schedule.is_daily else rules_of_weeks(days)
+            rules = (
+                rules_of(days, rests_on_sundays(values, days))
+                if schedule.is_daily
+                else rules_of_weeks(days)
+            )
             rules = np.where(is_searched, rules, NO_RULE)
             special = special_days(values, days, drivers, holidays, rules)
             values = special.evened(values)
-        return cls(history, first, scale(values, history.choices, is_rate), drivers, special)
+        scaled = scale(values, history.choices, is_rate)
+        return cls(history, first, scaled, drivers, special, is_closed)
 
     def model(self) -> Model:
         history, values, first = self.history, self.scaled.values, self.first
@@ -132,11 +145,12 @@ class Prepared:
         return Model(possible, candidates, regressors, holidays.shape[1], units, in_year)
 
     def restored(self, forecast: Forecast, cut: int) -> Forecast:
-        """Put back the periods' lengths and the special days."""
+        """Put back the periods' lengths, the closed ones and the special days."""
         path, errors = forecast.path.copy(), forecast.errors.copy()
         sizes, extra = np.ones_like(path), np.zeros_like(path)
         if (lengths := self.history.schedule.lengths) is not None:
             sizes = lengths[self.first + cut :][: len(path)].copy()
+        sizes[self.is_closed[cut:][: len(path)]] = 0.0
         effects = [] if self.special is None else self.special.effects(cut, len(path))
         for effect in effects:
             step = effect.period - cut

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from sheetfit.core.arrays import Floats
+from sheetfit.core.arrays import Floats, Mask
 from sheetfit.core.forecast.kalman import UNKNOWNS
 from sheetfit.core.forecast.prediction import Forecast
 
-_UNLIKELY, _UNLIKELY_IF_SLOW = 0.05, 1e-4
+_UNLIKELY, _UNLIKELY_IF_SLOW = 0.05, 1e-3
 # Of ordinary periods, 1 in 100 falls outside this range on each side.
 _USUAL_LEVEL = 0.98
 _FINISHED_SHARE = 0.85
@@ -32,6 +32,15 @@ def is_slow(values: Floats, cycle: int) -> bool:
     return bool(np.mean(values[periods] == 0) >= _SLOW_SHARE)
 
 
+def closed_season(values: Floats, cycle: int) -> Mask:
+    """Mark the places in the cycle that are always zero, if there is no other zero or loss."""
+    places = np.arange(len(values)) % cycle
+    zeros, sales = (np.bincount(places[own], minlength=cycle) for own in (values == 0, values > 0))
+    is_closed: Mask = (zeros >= 2) & (sales == 0)
+    is_plain = np.nanmin(values) == 0 and not zeros[~is_closed].any() and sales.sum() >= cycle
+    return is_closed & is_plain
+
+
 def ends_in_false_zeros(values: Floats) -> bool:
     """Detect the zeros that a SUMIFS leaves for months to come, unlike a shop's closed Sundays."""
     before, after = zeros_at_ends(values)
@@ -43,9 +52,15 @@ def ends_in_false_zeros(values: Floats) -> bool:
     pauses = np.diff(np.flatnonzero(body)) - 1
     if is_slow(values, 1):
         # Its sales come in clusters, so its pauses are longer than chance would make them.
-        share = np.mean(values[: len(values) - after] == 0)
-        return bool(after > 2 * pauses.max(initial=1) and share**after < _UNLIKELY_IF_SLOW)
+        return _chance_of_pause(values[: len(values) - after] == 0, after) < _UNLIKELY_IF_SLOW
     return bool(np.count_nonzero(pauses >= after) < 2 and np.mean(body == 0) ** after < _UNLIKELY)
+
+
+def _chance_of_pause(is_zero: Mask, length: int) -> float:
+    """Give the chance that a pause lasts so long, by the beta-geometric law of the earlier ones."""
+    went_on = 1 + np.count_nonzero(is_zero[:-1] & is_zero[1:])
+    ended = 1 + np.count_nonzero(is_zero[:-1] & ~is_zero[1:])
+    return float(np.prod(1 - ended / (went_on + ended + np.arange(length - 1))))
 
 
 def before_launch(values: Floats) -> int:

@@ -33,6 +33,8 @@ class Forecast:
     errors: Floats
     is_logged: bool
     freedom: int
+    # This much of each logged error has built up with time, and compounds less than fully.
+    built_up: Floats
     # This part of the errors is doubt about the model, which goes the same way in every period.
     doubt: Floats
     # The rest is correlated as this model's are.
@@ -60,11 +62,13 @@ class Forecast:
 
     def bounds(self, level: float) -> Floats:
         """Give a row for each period: the forecast, and its lower and upper bound."""
-        margins = critical_t(level, self.freedom) * self.errors
+        t = critical_t(level, self.freedom)
+        margins = t * self.errors
         if self.rate is not None:
             return _count_bounds(self.path, margins, self.rate.mean, self.rate.is_whole)
         either_way = np.outer(margins, [0, -1, 1])
         if self.is_logged:
+            either_way[:, 2] -= _overshoot(t * self.built_up)
             return self.path[:, None] * np.exp(either_way)
         return np.maximum(self.path[:, None] + either_way, self.least)
 
@@ -79,7 +83,7 @@ class Forecast:
             return row
         total = path.sum()
         if self.is_logged:
-            return self._logged_total(first, path, t)
+            return self._logged_total(first, path, t) if total else np.zeros(3)
         margin = t * self._error_of_sum(first, np.ones_like(path))
         if self.rate is not None:
             usual = max(self.rate.mean * len(path), total)
@@ -92,7 +96,9 @@ class Forecast:
         total, variances = path.sum(), self.errors[first:][: len(path)] ** 2
         error = self._error_of_sum(first, path / total)
         excess = max(variances @ path / total - error**2, 0.0) / 2
-        ends = np.array([0.0, min(excess - t * error, -t * error / 2), excess + t * error])
+        built_up = np.minimum(self.built_up[first:][: len(path)] @ path / total, error)
+        upper = excess + t * error - _overshoot(t * built_up)
+        ends = np.array([0.0, min(excess - t * error, -t * error / 2), upper])
         bounds: Floats = total * np.exp(ends)
         return bounds
 
@@ -104,6 +110,14 @@ class Forecast:
         scales = np.nan_to_num(np.sqrt((errors**2 - doubt**2) / modelled), posinf=0.0)
         variance = self.error_model.variance_of_sum(weights * scales) + (weights @ doubt) ** 2
         return float(np.sqrt(max(variance, 0.0)))
+
+
+def _overshoot(rises: Floats) -> Floats:
+    """Give how far a rise in the log exceeds the same rise on Box and Cox's square-root scale.
+
+    A series swings by less in percent as it grows, so a long rise doesn't compound in full.
+    """
+    return rises - 2 * np.log1p(rises / 2)
 
 
 def _count_bounds(path: Floats, margins: Floats, usual: float, is_whole: bool) -> Floats:

@@ -20,10 +20,10 @@ from sheetfit.core.time.yearly_days import (
     well_known_rules,
 )
 
-_WEEKS_AROUND = 3
+_WEEKS_AROUND, _SUNDAY = 3, 6
 # A day is odd at this many standard deviations from the usual, and this share of the usual.
 _ODD, _ODD_SHARE = 3.0, 0.03
-_MOSTLY = 0.6
+_MOSTLY, _CLEAR = 0.6, 2.5
 # A weekday below this share of the median weekday is quiet, as a weekend is for an office.
 _QUIET = 0.9
 # A holiday's effect is taken to vary by this share of itself, until several years show more.
@@ -65,6 +65,13 @@ class SpecialDays:
         return is_odd
 
     @cached_property
+    def scores(self) -> Floats:
+        """Give each change in standard deviations, capped so that one spike can't decide."""
+        spreads = self.spreads[weekdays(self.days[: len(self.changes)])]
+        least = max(_ODD_SHARE / _ODD * self.are_shares, np.finfo(float).tiny)
+        return np.nan_to_num(self.changes / np.maximum(spreads, least)).clip(-_ODD, _ODD)
+
+    @cached_property
     def is_busy(self) -> Mask:
         is_busy: Mask = self.weekday_sizes[weekdays(self.days)] > _QUIET
         return is_busy
@@ -77,12 +84,16 @@ class SpecialDays:
         signs = np.where(self.is_odd, np.sign(self.changes), 0)[:cut]
         # A holiday that falls on a quiet day may well change nothing.
         is_telling = ~np.isnan(self.changes[:cut]) & (self.is_busy[:cut] | (signs != 0))
+        scores = self.scores[:cut]
         while True:
             is_counted = is_telling & is_free[:cut]
             rules = self.rules[:, :cut][:, is_counted]
             times = np.bincount(rules.ravel(), minlength=RULES)
             odd = abs(np.bincount(rules.ravel(), np.tile(signs[is_counted], len(rules)), RULES))
             recurs = (odd >= _TIMES_NEEDED) & (odd >= _MOSTLY * times)
+            # A well-known day also counts if its smaller changes add up to as much evidence.
+            summed = np.bincount(rules.ravel(), np.tile(scores[is_counted], len(rules)), RULES)
+            recurs |= (_TIMES_NEEDED == 1) & (abs(summed) > _CLEAR * np.sqrt(times))
             recurs[NO_RULE] = False
             if not recurs.any():
                 return found
@@ -164,6 +175,13 @@ def special_days(
     named = {name: np.array(own) for name, own in periods.items()}
     sizes = np.nan_to_num(sizes / middle, nan=1.0)
     return SpecialDays(days, usual, changes, are_shares, spreads, sizes, named, rules)
+
+
+def rests_on_sundays(values: Floats, days: Floats) -> bool:
+    """Such a business takes Monday off for a Sunday's holiday, as a seven-day shop doesn't."""
+    is_known, is_sunday = ~np.isnan(values), weekdays(days[: len(values)]) == _SUNDAY
+    sundays = values[is_known & is_sunday]
+    return bool(not len(sundays) or sundays.mean() < _QUIET * values[is_known].mean())
 
 
 def _around(values: Floats, days: Floats) -> Floats:

@@ -11,8 +11,11 @@ _SMOOTHING = np.array([0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 0.99])
 _MEMORY = 120
 
 
-def theta(values: Floats, ahead: int) -> Floats:
-    """Forecast values that have no gap and no season, as Hyndman and Billah restate the method."""
+def theta(values: Floats, ahead: int, keeps_growth: bool = False) -> Floats:
+    """Forecast values that have no gap and no season, as Hyndman and Billah restate the method.
+
+    With `keeps_growth`, a rising trend goes on whole from the last value's time.
+    """
     slope, recent = slope_of(values), values[-_MEMORY:]
     count, start = len(recent), recent[: len(recent) // 8 + 1].mean()
     levels = start + _weights()[:, :count, :count] @ (recent - start)
@@ -21,6 +24,8 @@ def theta(values: Floats, ahead: int) -> Floats:
     lags = (1 - (1 - _SMOOTHING) ** count) / _SMOOTHING
     first = (levels[:, -1] + slope / 2 * lags) @ likelihoods / likelihoods.sum()
     path: Floats = first + slope / 2 * np.arange(ahead)
+    if keeps_growth and slope > 0:
+        path += slope / 2 * np.arange(1, ahead + 1)
     return path
 
 

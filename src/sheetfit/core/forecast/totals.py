@@ -18,6 +18,11 @@ class Span(NamedTuple):
     first: int
     stop: int
     first_day: float
+    # These count from January 1970. A span of just the periods asked for has none.
+    months: range = range(0)
+
+    def counted_from(self, period: int) -> Span:
+        return self._replace(first=self.first - period, stop=self.stop - period)
 
     @property
     def ahead(self) -> slice:
@@ -54,9 +59,11 @@ def spans_over(months: Indexes, periods: range, length: int, last_month: int) ->
     """List the spans that these periods touch, each from its start to its end."""
     numbers = span_numbers(months, length, last_month)
     touched = np.unique(numbers[periods.start : periods.stop])
-    first_days = as_days(np.datetime64("1970-01") + (touched * length + last_month) * MONTH)
+    starts = touched * length + last_month
+    first_days = as_days(np.datetime64("1970-01") + starts * MONTH)
+    own = (range(start, start + length) for start in starts.tolist())
     edges = (numbers.searchsorted(touched, side).tolist() for side in ("left", "right"))
-    return list(map(Span, *edges, first_days.tolist(), strict=True))
+    return list(map(Span, *edges, first_days.tolist(), own, strict=True))
 
 
 def around_sum(total: Floats, whole: Floats, least: float) -> Floats:

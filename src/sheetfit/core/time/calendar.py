@@ -137,6 +137,9 @@ def make_calendar(dates: Floats, are_numbered: bool = False) -> Calendar:
         widest = int(gaps.argmax())
         # The date to blame is beside the widest gap, on the side with fewer rows.
         row = int(order[widest + 1 if 2 * widest >= len(gaps) else widest])
+        if 4 * gaps[widest] < gaps.sum():
+            fault = f"is beside one of many gaps, as most {unit}s have no row; add rows of 0"
+            raise DateError(row, f"{fault}, or sum by a longer period with LR_PIVOT")
         raise DateError(
             row, f"is far from the others, so that most {unit}s are missing; correct it"
         )

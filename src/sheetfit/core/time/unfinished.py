@@ -11,7 +11,9 @@ _NEIGHBOURS = 3
 # An unfinished period is below this share of what was expected, by this many standard deviations.
 _FINISHED_SHARE, _DEVIATIONS = 0.8, 2.5
 # It is also lower than all but this part of the earlier shares, which may have been holidays.
-_AS_LOW = 0.01
+_AS_LOW = 0.025
+# A steadier expectation averages this many cycles, and smooths its level at this rate.
+_CYCLES, _SMOOTHING = 4, 0.3
 
 
 def unfinished_row(values: Floats, days: Floats) -> bool:
@@ -48,6 +50,8 @@ def unfinished_share(values: Floats, cycle: int, day: float | None = None) -> fl
     # A fall that came at the same time in the last cycle is the season's.
     if any(values[-1] >= _FINISHED_SHARE * expected[-1] for expected in expectations):
         return None
+    if 1 < cycle < len(values) / 2:
+        expectations.append(_from_several_cycles(positive, cycle))
     spreads = [_spread(np.log(positive / expected)) for expected in expectations]
     if np.isinf(min(spreads)):
         return None
@@ -67,6 +71,25 @@ def _recent(values: Floats) -> Floats:
         windows = np.lib.stride_tricks.sliding_window_view(values[periods[:-1]], _NEIGHBOURS)
         medians[periods[_NEIGHBOURS:]] = np.median(windows, axis=1)
     return medians
+
+
+def _from_several_cycles(values: Floats, cycle: int) -> Floats:
+    """Expect the mean of the last few cycles, moved as the recent values have been from theirs."""
+    logs, count = np.log(values), len(values)
+    padded = np.append(np.full(_CYCLES * cycle, np.nan), logs)
+    earlier = np.array([padded[back * cycle :][:count] for back in range(_CYCLES)])
+    usual = _known_mean(earlier, np.ones(_CYCLES))
+    ages = np.arange(1, 13)
+    moves = np.append(np.full(len(ages), np.nan), logs - usual)
+    recent = np.array([moves[len(ages) - age :][:count] for age in ages])
+    return np.exp(usual + _known_mean(recent, (1 - _SMOOTHING) ** ages))
+
+
+def _known_mean(rows: Floats, weights: Floats) -> Floats:
+    """Give each column's weighted mean over the rows that are known, or NaN."""
+    known = weights @ ~np.isnan(rows)
+    means: Floats = weights @ np.nan_to_num(rows) / np.where(known > 0, known, np.nan)
+    return means
 
 
 def _spread(misses: Floats) -> float:

@@ -39,7 +39,7 @@ _WEEKS_AROUND = {"Christmas": range(-3, 3), "Thanksgiving": range(-1, 2), "Easte
 _WEEKS = [(feast, week) for feast, weeks in _WEEKS_AROUND.items() for week in weeks]
 
 
-def rules_of(days: Floats) -> Indexes:
+def rules_of(days: Floats, has_days_in_lieu: bool = False) -> Indexes:
     """Give each day's rule in each family, with a row for each family, the likelier first."""
     dates, weekday = as_dates(days), weekdays(days)
     months = dates.astype("datetime64[M]")
@@ -52,11 +52,14 @@ def rules_of(days: Floats) -> Indexes:
         offsets = days.astype(np.intp) - feasts[feast]
         return np.where(np.isin(offsets, list(names)), _rule(family, _MIDDLE) + offsets, NO_RULE)
 
+    # An Independence Day or a Christmas Day that falls on a Sunday is then kept on the Monday.
+    is_in_lieu = (weekday == 0) & (((month == 6) & (day == 4)) | ((month == 11) & (day == 25)))
+    is_in_lieu &= has_days_in_lieu
     return np.array(
         [
             near(_EASTER, "Easter", _AROUND_EASTER),
             near(_THANKSGIVING, "Thanksgiving", _AROUND_THANKSGIVING),
-            _rule(_DATE, 0) + 31 * month + day,
+            _rule(_DATE, 0) + 31 * month + day - is_in_lieu,
             np.where(is_last, _rule(_LAST_WEEKDAY, 0) + 7 * month + weekday, NO_RULE),
             _rule(_WEEKDAY, 0) + 5 * (7 * month + weekday) + day // 7,
         ]
