@@ -29,7 +29,7 @@ def lr_forecast(
     year with the option total. Several columns of known_y get a first column Series, and a Total.
     """
     count = read_count(periods, "periods", "periods, such as 12")
-    if options.year_end and options.total in ("each", "all"):
+    if options.year_end and options.total not in ("quarter", "year"):
         raise RefusalError(VALUE, "The option year_end needs total=quarter or total=year; add one.")
     found = analyse_forecast(known_y, dates, replace(options, periods=count), drivers=drivers)
     given = found.series.dates

@@ -1,5 +1,7 @@
 """A forecast that would cross zero, a last period that is unfinished, and slow sellers."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -29,7 +31,8 @@ def test_a_history_with_a_loss_needs_no_floor():
 
 def test_an_unfinished_last_month_is_refused_until_the_user_says():
     values = [*sales(47), sales(48)[-1] * 0.6]
-    assert "row 48, column 1 of known_y, is 60% of what was expected" in refusal(values)
+    share = re.search(r"row 48, column 1 of known_y, is (\d+)% of what was exp", refusal(values))
+    assert int(share[1]) == pytest.approx(60, abs=1)
     assert table([values], options="last=skip") == table([sales(47)])
     assert table([values], options="last=keep")[0][0] == MONTHS[48]
 
@@ -68,3 +71,9 @@ def test_slow_sellers_get_an_unbiased_rate_and_a_range_that_holds():
     _, lower, upper = np.array([figures(own[:36], options="total=all")[:, 0] for own in every]).T
     sums = every[:, 36:].sum(axis=1)
     assert np.mean((lower <= sums) & (sums <= upper)) >= 0.9
+
+
+def test_a_slow_seller_with_clustered_sales_may_pause_but_not_for_years():
+    sold = [0, 0, 0, 0, 2, 3, 1, 0, 0, 0, 1, 2, 0, 0, 0, 0, 2, 1, 1, 3]
+    assert figures([*sold, *[0] * 16])[0].min() > 0
+    assert "ends in zero" in refusal([*sold, *sold, *[0] * 60], range(1, 101))

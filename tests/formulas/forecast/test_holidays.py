@@ -20,7 +20,9 @@ CLOSED = pd.to_datetime(
         "2026-01-01",
     ]
 )
-TRUTH = pd.Series(np.where(DAYS.isin(CLOSED), 300, np.where(DAYS.weekday < 5, 1000.0, 400)), DAYS)
+TRUTH = pd.Series(
+    np.where(DAYS.isin(CLOSED), 300, np.where(DAYS.day_of_week < 5, 1000.0, 400)), DAYS
+)
 RIDES = TRUTH * np.random.default_rng(0).normal(1, 0.03, len(DAYS))
 CUT = len(DAYS) - 60
 
@@ -76,7 +78,7 @@ def test_a_promotion_on_a_special_day_is_counted_once():
 
 def test_95_weeks_are_enough_to_see_christmas():
     weeks = pd.date_range("2024-01-07", periods=108, freq="W")
-    truth = 1000 * (1 + 0.8 * np.exp(-(((weeks.dayofyear.values - 352) / 12) ** 2)))
+    truth = 1000 * (1 + 0.8 * np.exp(-(((weeks.day_of_year.values - 352) / 12) ** 2)))
     values = truth * np.random.default_rng(4).normal(1, 0.03, 108)
     ours, last_year = figures(values[:95], serials(weeks), 13)[0], values[43:56]
     assert abs(ours - values[95:]).mean() <= 1.15 * abs(last_year - values[95:]).mean()
@@ -100,3 +102,19 @@ def test_easter_agrees_with_dateutil():
 @pytest.mark.parametrize("place", ["XX", "US-ZZ", "America", "__class__"])
 def test_an_unknown_place_is_refused(place):
     assert "a country's code" in refusal(RIDES.values[:30], serials(DAYS), 3, f"holidays={place}")
+
+
+@pytest.mark.parametrize(("sunday", "monday"), [(30, 30), (100, 100)])
+def test_a_sunday_holiday_is_kept_on_the_monday_if_sundays_are_quiet(sunday, monday):
+    days = pd.date_range("2018-01-01", "2021-07-06")
+    usual = np.where(days.day_of_week == 6, sunday, 100)
+    values = np.where((days.month == 7) & (days.day == 4), 30, usual) * np.random.default_rng(
+        6
+    ).normal(1, 0.02, len(days))
+    assert figures(values[:-2], serials(days), 2)[0] == pytest.approx([monday, 100], abs=5)
+
+
+def test_a_modest_fall_on_each_christmas_is_found():
+    values = np.random.default_rng(7).normal(100, 5, len(DAYS))
+    values[(DAYS.month == 12) & (DAYS.day == 25)] = 87
+    assert figures(values[:-17], serials(DAYS), 1)[0] == pytest.approx([89], abs=4)

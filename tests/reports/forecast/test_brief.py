@@ -71,3 +71,37 @@ def test_reports_of_many_labelled_series_are_valid(has_failure, tmp_path):
     found = sheetfit.forecast(list(products()), 6, data=frame, dates="Period", total="quarter")
     report = found.report(tmp_path / "forecast.xlsx")
     assert (validation_errors(report), "Q2 FY26" in all_text(report)) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("name", "verb"),
+    [
+        *((name, "be") for name in ("Accounts receivable", "Net debt", "ASP", "Sales price")),
+        *((name, "be") for name in ("Customers", "Backlog", "Revenue per user")),
+        *((name, "come to") for name in ("Cash sales", "Net new ARR", "Share buybacks")),
+    ],
+)
+def test_a_header_s_last_noun_says_whether_it_is_a_level(name, verb):
+    assert f" should {verb} " in first_line(SALES.rename(name), 3)
+
+
+def test_total_each_marks_a_level_and_one_odd_name_among_many_does_not():
+    assert " should be " in first_line(SALES, 3, total="each")
+    goods = pd.DataFrame({"Pens": SALES, "Ink": SALES / 3, "Index cards": SALES / 7})
+    assert " should come to " in first_line(goods, 3)
+
+
+def test_next_year_is_compared_with_this_year_s_expected_total():
+    this, following = sheetfit.forecast(SALES, 16, total="year").table().Forecast
+    assert f"{following / this - 1:+.1%}  on the year" in sheetfit.forecast(SALES, 16).summary()
+
+
+def test_a_quarter_across_new_year_names_both_years():
+    assert "Nov 2025 to Jan 2026" in sheetfit.forecast(SALES, 3, year_end="January").summary()
+
+
+def test_a_plan_far_outside_the_history_is_in_the_title():
+    spend = np.append(np.random.default_rng(0).normal(10, 1, 44), 30)
+    data = pd.DataFrame({"Spend": spend}, MONTHS[:45]).assign(Sales=SALES + 3000 * spend[:44])
+    found = sheetfit.forecast("Sales", 1, data=data, drivers=["Spend"], log="none").summary()
+    assert ("on a plan far outside the history" in found, '"Spend" is 30' in found) == (True, True)

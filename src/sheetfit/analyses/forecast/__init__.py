@@ -8,6 +8,7 @@ import numpy as np
 
 from sheetfit.analyses.forecast.choices import choices_for, require_compatible, require_floor
 from sheetfit.analyses.forecast.outlook import Outlook, bounds_of
+from sheetfit.analyses.forecast.plans import require_likely_plan
 from sheetfit.analyses.forecast.spans import require_actuals, span_name, spans_of
 from sheetfit.cells.errors import NA, VALUE, CellError, RefusalError, cell_error
 from sheetfit.cells.forecast.reader import read_histories
@@ -68,7 +69,7 @@ class Outlooks:
     def dates(self) -> list[int | str]:
         """Each row of the table, as its label, its ISO date or its number."""
         if self.spans:
-            return [span_name(self.series, span, self.spec.total) for span in self.spans]
+            return [span_name(self.series, span, str(self.spec.total)) for span in self.spans]
         return list(map(self.series.period_name, self.series.asked))
 
     def rows(self) -> list[Rows]:
@@ -98,7 +99,7 @@ def analyse_forecast(
         raise RefusalError(VALUE, "Say how many periods to forecast.", remedy="periods=12")
     whole, parts, total_names = read_histories(known_y, dates, drivers, spec.periods, spec)
     require_compatible(spec, whole, parts)
-    spans = [] if spec.total == "each" else spans_of(whole, spec.total, spec)
+    spans = [] if spec.total in (None, "each") else spans_of(whole, str(spec.total), spec)
     most_cuts = _CUTS_FOR_MANY if parts else MOST_CUTS
     cuts = choose_cuts(whole.history, whole.schedule, most_cuts) if with_backtest else []
     cuts_back = [len(whole.history) - cut for cut in cuts]
@@ -109,6 +110,7 @@ def analyse_forecast(
     every = [*(part for part in parts if isinstance(part, Series)), whole]
     found = dict(zip(every, _forecast(every, spec, wanted), strict=True))
     if not parts:
+        require_likely_plan(whole, found[whole][0], spans)
         require_floor(whole, found[whole][0], spans, spec)
         outlook = _outlook(whole, spec, found[whole], cuts_back)
         return Outlooks(whole, spec, outlook, [], spans, total_names)
@@ -117,6 +119,7 @@ def analyse_forecast(
     for part in parts:
         if isinstance(part, Series):
             try:
+                require_likely_plan(part, found[part][0], spans)
                 require_floor(part, found[part][0], spans, spec)
                 outlooks.append(_outlook(part, spec, found[part], cuts_back))
             except FitError as error:
@@ -150,16 +153,23 @@ def _forecast(every: Sequence[Series], spec: ForecastSpec, wanted: list[int]) ->
     for series in every:
         is_sum = len(every) > 1 and series is every[-1]
         choices = choices_for(series, replace(spec, log=None) if is_sum else spec)
+        values = _without_launches(series, every[:-1]) if is_sum else series.history
         drivers = series.driver_values
-        histories.append(
-            History(series.history, series.schedule, choices, drivers, series.holidays)
-        )
+        histories.append(History(values, series.schedule, choices, drivers, series.holidays))
     cuts = [[len(series.history) - back for back in wanted] for series in every]
     ahead = len(every[-1].schedule.days) - len(every[-1].history)
     return [
         {len(series.history) - cut: forecast for cut, forecast in own.items()}
         for series, own in zip(every, forecast_each(histories, cuts, ahead), strict=True)
     ]
+
+
+def _without_launches(whole: Series, parts: Sequence[Series]) -> Floats:
+    """Carry each late series back at its first value, or its start would pass for a shock."""
+    values = whole.history.copy()
+    for part in parts:
+        values[: len(values) - len(part.history)] += part.history[0]
+    return values
 
 
 def _outlook(

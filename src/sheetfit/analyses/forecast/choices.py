@@ -38,6 +38,7 @@ def choices_for(series: Series, spec: ForecastSpec) -> Choices:
         has_floor=None if spec.floor is None else spec.floor == "0",
         allows_season=spec.season == "auto",
         finds_days=spec.holidays != NO_HOLIDAYS and (spec.season == "auto" or bool(spec.holidays)),
+        finds_closed_months=spec.season == "auto",
         is_steady=spec.growth == "steady",
     )
 

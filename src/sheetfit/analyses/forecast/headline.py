@@ -14,12 +14,19 @@ from sheetfit.analyses.forecast.spans import require_actuals, spans_of, year_bef
 from sheetfit.cells.errors import RefusalError
 from sheetfit.core.forecast.totals import Span
 
-_SAYS_LEVEL = re.compile(
-    r"%|\b(price|close|rate|ratio|index|yield|share|percent(age)?|average|avg|mean|per|balance|cash"
-    r"|inventory|stock|headcount|employees|ftes?|subscribers|members|active|[am]rr|[dwm]au"
-    r"|temperature|aov|cp[acm]|ctr|roas)\b",
-    re.IGNORECASE,
+_SAYS_AVERAGE = re.compile(r"%|\b(percent(age)?|average|avg|mean|per)\b")
+_SAYS_CHANGE = re.compile(r"\b(new|added|lost|churned|change|sold|paid|issued)\b")
+_LEVELS = (
+    "prices?|close|rates?|ratio|index|yield|share|balances?|cash|inventory|stock|headcount|debt"
+    "|employees|ftes?|subscribers|members|customers|active|[am]rr|[dwm]au|temperature|aov|asp"
+    "|cp[acm]|ctr|roas|receivables?|payables?|backlog|utili[sz]ation|occupancy|assets|liabilities"
 )
+_FLOWS = (
+    "sales|revenues?|receipts|payments|collections|purchases|buybacks|(in|out)?flows?|burn|spend"
+    "|costs?|expenses?|income|fees|orders|units|bookings|service|compensation"
+)
+# The last of these words decides, so that "Cash sales" is a flow and "Sales price" a level.
+_LAST_NOUN = re.compile(rf".*\b(?:(?P<level>{_LEVELS})|{_FLOWS})\b")
 
 
 class Headline(NamedTuple):
@@ -34,7 +41,7 @@ class Headline(NamedTuple):
 def headline_of(found: Outlooks) -> Headline | None:
     """Give None for a level such as a price, whose sum over time means nothing."""
     series, spec, every = found.series, found.spec, _every(found)
-    if spec.total == "each" and any(map(_is_level, every)):
+    if spec.total == "each" or (spec.total is None and 2 * sum(map(_is_level, every)) > len(every)):
         return None
     year = None if spec.total == "all" else _year(found)
     if year is None:
@@ -53,8 +60,14 @@ def _every(found: Outlooks) -> list[Outlook]:
 def _is_level(outlook: Outlook) -> bool:
     series = outlook.series
     is_quoted = outlook.unit == "working day" and outlook.is_a_walk
-    says_level = _SAYS_LEVEL.search(series.name.replace("_", " ")) is not None
-    return is_quoted or says_level or "%" in series.strip.number_format
+    return is_quoted or names_a_level(series.name) or "%" in series.strip.number_format
+
+
+def names_a_level(header: str) -> bool:
+    words = header.replace("_", " ").lower()
+    noun = _LAST_NOUN.match(words)
+    is_level = noun is not None and noun["level"] and not _SAYS_CHANGE.search(words)
+    return bool(is_level or _SAYS_AVERAGE.search(words))
 
 
 def _year(found: Outlooks) -> Span | None:
@@ -81,15 +94,15 @@ def _year(found: Outlooks) -> Span | None:
 
 
 def change_on_year(outlook: Outlook, headline: Headline) -> float:
-    """Give the growth on a year of actuals before it, or NaN, as where either is a loss."""
+    """Give the growth on the year before, which may be partly forecast. A loss gives NaN."""
     before = headline.before
-    if before is None or before.stop > 0:
+    if before is None:
         return np.nan
     try:
         for part in outlook.parts or [outlook]:
             require_actuals(part.series, [before])
     except RefusalError:
         return np.nan
-    earlier = outlook.actual(before)
+    earlier = float(outlook.total(before).bounds[0])
     total = float(outlook.total(headline.span).bounds[0])
     return total / earlier - 1 if earlier > 0 and total >= 0 else np.nan

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sheetfit.analyses.forecast.spans import actual_in
 from sheetfit.cells.forecast.series import Series
 from sheetfit.cells.options.specs import ForecastSpec
 from sheetfit.core.arrays import Floats
@@ -60,9 +61,7 @@ class Outlook:
     def actual(self, span: Span) -> float:
         if self.parts:
             return sum(part.actual(span) for part in self.parts)
-        history = self.series.history
-        first, stop = (max(len(history) + min(edge, 0), 0) for edge in (span.first, span.stop))
-        return float(np.nansum(history[first:stop]))
+        return actual_in(self.series, span)
 
     @property
     def dates(self) -> Sequence[int | str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sheetfit.cells.errors import NA, VALUE, RefusalError
+from sheetfit.cells.forecast.absent_days import unexplained_days
 from sheetfit.cells.forecast.periods import are_ends
 from sheetfit.cells.forecast.series import Series
 from sheetfit.cells.options.specs import ForecastSpec
@@ -41,7 +42,7 @@ def spans_of(series: Series, kind: str, spec: ForecastSpec) -> list[Span]:
         raise RefusalError(
             VALUE,
             f"The {schedule.unit}s don't fit a year that ends in {MONTH_NAMES[ends - 1]}; give "
-            'its last month, as in "year_end=June".',
+            "year_end a month in which one of them ends, or use shorter periods.",
         )
     step = _LONG_WEEKEND + 1 if schedule.is_daily else PERIODS[schedule.unit]
     before = np.nanmin(series.dates.days, keepdims=True) - step
@@ -58,7 +59,7 @@ def spans_of(series: Series, kind: str, spec: ForecastSpec) -> list[Span]:
     if series.drivers is not None:
         advice = f"a total needs its planned value up to the end of the {kind}"
         series.drivers.require_known(np.arange(now, spans[-1].stop), advice)
-    return [Span(span.first - now, span.stop - now, span.first_day) for span in spans]
+    return [span.counted_from(now) for span in spans]
 
 
 def year_before(series: Series, year: Span, spec: ForecastSpec) -> Span | None:
@@ -70,7 +71,7 @@ def year_before(series: Series, year: Span, spec: ForecastSpec) -> Span | None:
     ends = _last_month(series, spec)
     (span,) = spans_over(months, range(start - 1, start), MONTHS, ends)
     is_whole = span.first > 0 or span.stop >= np.floor(schedule.periods_in_year)
-    return Span(span.first - now, span.stop - now, span.first_day) if is_whole else None
+    return span.counted_from(now) if is_whole else None
 
 
 def _months(series: Series, days: Floats) -> Indexes:
@@ -90,18 +91,35 @@ def _last_month(series: Series, spec: ForecastSpec) -> int:
 
 
 def require_actuals(series: Series, spans: Sequence[Span]) -> None:
-    """Refuse a gap among a span's actuals. In a daily history, a day with no row had no sales."""
+    """Refuse a gap among a span's actuals. A day off, which has no row, had no sales."""
     now, schedule = len(series.history), series.schedule
     first, stop = max(now + spans[0].first, 0), max(now + spans[-1].stop, 0)
     gaps = first + np.flatnonzero(np.isnan(series.history[first:stop]))
     if schedule.is_daily:
-        gaps = gaps[np.isin(schedule.days[gaps], series.dates.days)]
+        has_row = np.isin(schedule.days[gaps], series.dates.days)
+        if len(absent := np.intersect1d(gaps, unexplained_days(series))):
+            raise RefusalError(
+                NA,
+                f"{len(absent):,} days from {series.period_name(int(absent[0]))} on have no row, "
+                'so their total is unknown; add the rows, or the option "blank_y=zero" if there '
+                'was none, or use "total=all".',
+            )
+        gaps = gaps[has_row]
     if len(gaps):
         raise RefusalError(
             NA,
             f"{quoted(series.name)} has no value for {series.period_name(int(gaps[0]))}, so the "
             'total that includes it is unknown; fill it in, or use "total=all".',
         )
+
+
+def actual_in(series: Series, span: Span) -> float:
+    """Add up a span's actuals, with those that the model leaves out, so as to tie to the ledger."""
+    history, rows = series.history, series.unmodelled_rows
+    first, stop = (max(len(history) + min(edge, 0), 0) for edge in (span.first, span.stop))
+    days = np.append(series.dates.days[rows], series.schedule.days)
+    rows = rows[np.isin(_months(series, days)[: len(rows)], span.months)] if len(rows) else rows
+    return float(np.nansum(history[first:stop]) + series.frame.y[rows].sum())
 
 
 def span_name(series: Series, span: Span, kind: str) -> int | str:

@@ -1,6 +1,6 @@
 """known_y as a frame for each of its series."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +17,13 @@ from sheetfit.cells.table.header import header_names
 from sheetfit.cells.table.reader import Selection, TableReader
 from sheetfit.cells.table.summaries.coincidence import LOOSEST_MATCH
 from sheetfit.cells.text.summary_labels import Label, label_of
-from sheetfit.core.arrays import Floats
+from sheetfit.core.arrays import Floats, Indexes
 from sheetfit.core.deadline import check_deadline
 from sheetfit.core.errors import FitError
 
 MAX_SERIES = 1000
+# A column with this many different values doesn't equal the sum of others by chance.
+_TELLING_VALUES = 5
 
 
 class Columns(NamedTuple):
@@ -72,27 +74,32 @@ def _is_same(strip: Strip, other: Strip) -> bool:
 def _total_columns(frames: Sequence[Frame | Failure]) -> list[int]:
     """Find the columns that are headed Total, or are the sum of those beside them."""
     read = {column: frame for column, frame in enumerate(frames) if isinstance(frame, Frame)}
-    values = {column: np.where(frame.used, frame.y, 0.0) for column, frame in read.items()}
-    totals = []
+    columns = np.array(list(read))
+    values = np.array([np.where(frame.used, frame.y, 0.0) for frame in read.values()])
+    sums, is_kept = values.sum(axis=1), np.ones(len(values), dtype=bool)
     # Subtotals go first, as a grand total matches only once they are gone.
-    for column in sorted(read, key=lambda column: abs(values[column]).sum()):
-        name, own = read[column].y_name, values[column]
+    for place in abs(values).sum(axis=1).argsort(kind="stable").tolist():
+        name, own, kept = read[columns[place]].y_name, values[place], np.flatnonzero(is_kept)
         is_named = SAYS_TOTAL.search(name) is not None
-        # Only an end column is doubted without that word, as a chance match is then all but nil.
-        if not (is_named or column in (0, len(frames) - 1)):
-            continue
-        before = [values[other] for other in reversed(values) if other < column]
-        after = [values[other] for other in values if other > column]
-        is_sum = any(_sums_a_run(own, run, is_named) for run in (before, after))
-        if len(values) > 1 and (is_sum or label_of(name) is Label.TOTAL):
-            totals.append(column)
-            del values[column]
-    return sorted(totals)
+        is_telling = is_named or len(np.unique(own)) >= _TELLING_VALUES
+        is_sum = any(
+            (is_telling or len(run) == len(kept) - 1)
+            and (is_named or np.count_nonzero(values[run].any(axis=1)) > 1)
+            for side in (kept[kept < place][::-1], kept[kept > place])
+            for run in _runs_that_add_up_to(own, side, values, sums)
+        )
+        is_kept[place] = len(kept) == 1 or not (is_sum or label_of(name) is Label.TOTAL)
+    totals: list[int] = columns[~is_kept].tolist()
+    return totals
 
 
-def _sums_a_run(total: Floats, run: Sequence[Floats], is_named: bool) -> bool:
-    """Tell whether the first few columns of `run` add up to the total or, if it is unnamed, all."""
-    if len(run) < 2 - is_named or not np.ptp(total):
-        return False
-    sums = np.cumsum(run, axis=0)[0 if is_named else -1 :]
-    return bool((abs(sums - total).max(axis=1) <= LOOSEST_MATCH * abs(total).max()).any())
+def _runs_that_add_up_to(
+    total: Floats, side: Indexes, values: Floats, sums: Floats
+) -> Iterator[Indexes]:
+    """Yield each run of the first few columns of `side` whose values add up to the total's."""
+    slack = LOOSEST_MATCH * abs(total).max()
+    # Comparing the columns' own sums first rules out nearly every run at once.
+    is_near = abs(sums[side].cumsum() - total.sum()) <= slack * len(total)
+    for last in np.flatnonzero(is_near).tolist() if np.ptp(total) else ():
+        if abs(values[side[: last + 1]].sum(axis=0) - total).max() <= slack:
+            yield side[: last + 1]

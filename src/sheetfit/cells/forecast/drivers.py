@@ -60,6 +60,9 @@ class Drivers:
         for column, name in enumerate(self.names):
             if not np.ptp(columns[:, 1 + column]):
                 fault = "never changes in the history"
+                is_other = abs(self.values[:, column] - columns[0, 1 + column]) > 0
+                if len(later := self.places[periods[-1] :][is_other[periods[-1] :]]):
+                    fault += f", only at {self.strips[column].describe(int(later[0]))}"
             elif own_shares[1 + column] < _LEAST_OWN_SHARE:
                 fault = "follows exactly from the dates or the other drivers"
             else:

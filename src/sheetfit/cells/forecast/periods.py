@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from sheetfit.cells.errors import NUM, VALUE, RefusalError
-from sheetfit.cells.forecast.series import Series
+from sheetfit.cells.forecast.series import AT_THE_ENDS, ON_A_CLOSED_DAY, Series
 from sheetfit.cells.options import NO_HOLIDAYS
 from sheetfit.cells.options.specs import ForecastSpec
 from sheetfit.cells.table.dates import LAST_DAY, Dates
@@ -40,12 +40,12 @@ def rows_in_time(frame: Frame, spec: ForecastSpec) -> tuple[Indexes, dict[str, I
         rows, left_out["an estimate, by its label"] = actuals, np.setdiff1d(rows, actuals)
     in_order = rows[dates.days[rows].argsort(kind="stable")]
     rows = _without_false_zeros(in_order, frame, spec)
-    left_out["zero or a part of a period, at either end"] = np.setdiff1d(in_order, rows)
+    left_out[AT_THE_ENDS] = np.setdiff1d(in_order, rows)
     require_values(len(rows) - (spec.reading.last == "skip"))
     calendar = dates.calendar(rows)
     if calendar.unit == "day":
         is_open = open_weekdays(dates.days[rows])[weekdays(dates.days[rows])]
-        rows, left_out["falling on a day that is otherwise closed"] = rows[is_open], rows[~is_open]
+        rows, left_out[ON_A_CLOSED_DAY] = rows[is_open], rows[~is_open]
     if spec.reading.last == "skip":
         rows, left_out["unfinished"] = rows[:-1], rows[-1:]
         calendar = replace(calendar, positions=calendar.positions[:-1])

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from sheetfit.cells.errors import NA, VALUE, RefusalError, cell_error
+from sheetfit.cells.forecast.absent_days import with_absent_days
 from sheetfit.cells.forecast.columns import read_columns
 from sheetfit.cells.forecast.drivers import read_drivers
 from sheetfit.cells.forecast.periods import (
@@ -17,7 +18,7 @@ from sheetfit.cells.forecast.periods import (
     schedule_of,
     with_period_lengths,
 )
-from sheetfit.cells.forecast.series import TOTAL, Failure, Histories, Series
+from sheetfit.cells.forecast.series import BEFORE_LAUNCH, TOTAL, Failure, Histories, Series
 from sheetfit.cells.grid.layouts import outcome_strips, strip_beside
 from sheetfit.cells.grid.packing import Cells, PackedRange, packed
 from sheetfit.cells.grid.strips import Strip
@@ -127,6 +128,7 @@ def _whole(frame: Frame, drivers: Cells, periods: int, spec: ForecastSpec) -> Se
     series = Series(
         frame.y_name, frame, schedule, history, periods, rows, left_out, gaps, None, holidays
     )
+    series = with_absent_days(series, spec)
     if drivers is None:
         return series
     return replace(
@@ -152,14 +154,15 @@ def _part(frame: Frame, whole: Series, spec: ForecastSpec) -> Series:
             values[is_later & frame.outcome.blanks[whole.rows]] = 0.0
             places = np.flatnonzero(~np.isnan(values))
     launch = 0 if spec.zeros == "keep" else before_launch(values[places])
-    left_out = whole.left_out | {
-        "zero or a part of a period, before its launch": whole.rows[places[:launch]]
-    }
+    left_out = whole.left_out | {BEFORE_LAUNCH: whole.rows[places[:launch]]}
     places = places[launch:]
     require_values(len(places))
     periods = whole.schedule.positions[places]
     first = int(periods[0])
-    history = np.full(len(whole.history) - first, np.nan)
+    # A period with no row is for each part what it is for the whole: a gap, or zero.
+    history = whole.history.copy()
+    history[whole.schedule.positions] = np.nan
+    history = history[first:]
     history[periods - first] = values[places]
     part = replace(
         whole,

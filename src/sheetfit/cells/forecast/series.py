@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from sheetfit.cells.errors import CellError
 from sheetfit.cells.forecast.drivers import Drivers
 from sheetfit.cells.grid.strips import Strip
@@ -14,6 +16,10 @@ from sheetfit.core.forecast.schedule import Schedule
 from sheetfit.core.time.calendar import date_text
 
 TOTAL = "Total"
+# Rows left out for these reasons aren't modelled, but their sales were real.
+AT_THE_ENDS = "zero or a part of a period, at either end"
+BEFORE_LAUNCH = "zero or a part of a period, before its launch"
+ON_A_CLOSED_DAY = "falling on a day that is otherwise closed"
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +57,13 @@ class Series:
     def asked(self) -> range:
         """The periods that were asked for."""
         return range(len(self.history), len(self.history) + self.ahead)
+
+    @property
+    def unmodelled_rows(self) -> Indexes:
+        """The rows that count among the actuals, though the history leaves them out."""
+        reasons = self.left_out.keys() & {AT_THE_ENDS, BEFORE_LAUNCH, ON_A_CLOSED_DAY}
+        rows = np.concatenate([self.left_out[reason] for reason in reasons])
+        return np.sort(rows[self.frame.used[rows]])
 
     @property
     def serials(self) -> Floats:

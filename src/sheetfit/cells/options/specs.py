@@ -113,7 +113,8 @@ class ForecastSpec(Spec):
         *("zeros", *CELL_OPTIONS),
     )
 
-    total: Literal["each", "quarter", "year", "all"] = "each"
+    # With None, a report leads with a total unless the header names a level, such as a price.
+    total: Literal["each", "quarter", "year", "all"] | None = None
     year_end: str | None = None
     growth: Literal["fading", "steady"] = "fading"
     # None leaves these three to the data.

@@ -6,6 +6,7 @@ import numpy as np
 
 from sheetfit.analyses.forecast.headline import Headline, change_on_year
 from sheetfit.analyses.forecast.outlook import Outlook
+from sheetfit.analyses.forecast.plans import far_plan
 from sheetfit.core.arrays import Floats
 from sheetfit.core.text import counted, percent
 from sheetfit.reports.document import Figure, KeyFigure, KeyFigures
@@ -34,6 +35,8 @@ def title(outlook: Outlook, headline: Headline | None) -> str:
 def _doubt(outlook: Outlook) -> str:
     if outlook.odd_share is not None and outlook.odd_share < 1:
         return f", if the last {outlook.unit} is complete"
+    if far_plan(outlook.series, outlook.series.ahead):
+        return ", on a plan far outside the history"
     if outlook.backtest is None:
         return ", as a rough guide from a short history"
     if rule := better_rule(outlook):

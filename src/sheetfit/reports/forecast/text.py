@@ -8,6 +8,7 @@ import numpy as np
 from sheetfit.analyses.forecast import Outlooks
 from sheetfit.analyses.forecast.country import likely_country
 from sheetfit.analyses.forecast.outlook import Outlook
+from sheetfit.analyses.forecast.plans import far_plan
 from sheetfit.analyses.row_counts import of_forecast, row_list
 from sheetfit.cells.options.option_text import options_text
 from sheetfit.core.arrays import Floats
@@ -103,6 +104,12 @@ def _compared(ours: float, theirs: float, rule: str) -> str:
 
 
 def warnings(outlook: Outlook) -> list[str]:
+    fault = far_plan(outlook.series, outlook.series.ahead)
+    plans = [f"{fault}. Its effect so far out is a guess, so check that cell."] if fault else []
+    return [*_odd_ending(outlook), *plans]
+
+
+def _odd_ending(outlook: Outlook) -> list[str]:
     series, share = outlook.series, outlook.odd_share
     if share is None or outlook.forecast.rate or (share < 1 and outlook.spec.reading.last):
         return []

@@ -80,7 +80,7 @@ def span_words(series: Series, span: Span, kind: str) -> str:
     years, month = divmod(day.month - 1 + MONTHS_IN[kind] - 1, len(MONTH_NAMES))
     end = f"{MONTH_NAMES[month]} {day.year + years}"
     if kind == "quarter":
-        return f"{MONTH_NAMES[day.month - 1]} to {end}"
+        return f"{MONTH_NAMES[day.month - 1]}{f' {day.year}' * years} to {end}"
     return str(day.year) if day.month == 1 else f"the year to {end}"
 
 
