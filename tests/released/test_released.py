@@ -127,7 +127,7 @@ def test_the_ad_spend_report_refreshes_to_its_new_layout_with_the_same_returns(a
     assert excel.evaluate('Range("B1").Value').startswith("Raising the budget by 24.2 to 100")
 
 
-def test_the_forecast_report_refreshes_to_its_new_layout_within_the_stored_ranges(addin, dll):
+def test_the_forecast_report_refreshes_to_its_new_layout_with_the_same_figures(addin, dll):
     def periods():
         rows = [row[:4] for row in excel.evaluate('Range("B5:I120").Value2')]
         top = rows.index(["Quarter", "Forecast", "Lower 95%", "Upper 95%"])
@@ -136,11 +136,12 @@ def test_the_forecast_report_refreshes_to_its_new_layout_within_the_stored_range
     excel = Excel(addin, dll)
     excel.open(STORED / "forecast.xlsx")
     assert excel.evaluate('Range("B3").Value').startswith("Up to date")
-    dates, _, lower, upper = periods()
+    stored, options = periods(), excel.range("S7")
+    assert excel.evaluate('Range("R7:S7").Value2') == [["options", "periods=4"]]
+    options.vba_set("Value2", f"periods=4, {GROWTH_AS_RELEASED}")
     assert excel.press("Refresh") == []
     assert excel.evaluate('Range("B1").Value').startswith("Orders should come to")
-    assert periods()[0].tolist() == dates.tolist()
-    assert ((lower < periods()[1]) & (periods()[1] < upper)).all()
+    assert periods().tolist() == alike(stored.tolist())
 
 
 @pytest.mark.parametrize("command", COMMANDS)
