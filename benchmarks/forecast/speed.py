@@ -1,15 +1,19 @@
 """One formula's time, beside that of statsforecast's models on the same series, on one thread."""
 
 import time
+from subprocess import CalledProcessError
 
 import numpy as np
 
 from benchmarks.forecast import cases as real
 from benchmarks.forecast.cases import Case
 from benchmarks.forecast.contenders import SETTLED, ask_peer, formula
-from benchmarks.timing import HEADING, duration, print_row, ratio
+from benchmarks.timing import duration, print_row, ratio
 from sheetfit.core.arrays import Floats
 
+HEADING = "| Work | SheetFit | Peer | Its time over ours | Target |\n" + "| --- " * 5 + "|"
+_NO_PEER = "Not run: put uv on the PATH, and it fetches statsforecast and Python 3.14"
+_TARGETS = {"AutoETS": 10, "MSTL": 2}
 _SERIES, _MONTHS, _DAYS, _ROUNDS = 200, 60, 3650, 3
 
 
@@ -25,9 +29,14 @@ def _seconds(values: Floats, days: Floats, ahead: int) -> float:
 
 def _compare(label: str, own: float, cases: list[Case], model: str, rounds: int = 1) -> None:
     # The first answer is left out, as it includes the peer's warming up.
-    answers = ask_peer([cases[0], *cases * rounds], only=model)[1:]
+    try:
+        answers = ask_peer([cases[0], *cases * rounds], only=model)[1:]
+    except FileNotFoundError, CalledProcessError:
+        print_row(label, duration(own), model, _NO_PEER, f"{_TARGETS[model]}×")
+        return
     peer = sum(answer[model]["seconds"] for answer in answers) / rounds
-    print_row(label, duration(own), f"{model} {ratio(peer, own)}")
+    verdict = "" if peer >= _TARGETS[model] * own else ", missed"
+    print_row(label, duration(own), model, ratio(peer, own), f"{_TARGETS[model]}×{verdict}")
 
 
 def run() -> None:
