@@ -83,9 +83,11 @@ def page(opened):
 def with_part(built, folder, name, change):
     """A copy of the page in which one part is changed."""
     text = built.read_text("utf-8")
-    found = re.search(rf'<script [^>]*data-part="{name}">([^<]*)</script>', text)
-    content = change(gzip.decompress(base64.b64decode(found[1])))
-    (path := folder / "changed.html").write_text(text.replace(found[0], part_html(name, content)))
+    pieces = list(re.finditer(rf'<script [^>]*data-part="{name}"[^>]*>([^<]*)</script>', text))
+    digits = "".join(piece[1] for piece in pieces).replace("~", "<")
+    part = part_html(name, change(gzip.decompress(base64.z85decode(digits))))
+    changed = text[: pieces[0].start()] + part + text[pieces[-1].end() :]
+    (path := folder / "changed.html").write_text(changed, "utf-8")
     return path
 
 

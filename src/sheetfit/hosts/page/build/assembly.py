@@ -15,6 +15,9 @@ from sheetfit.hosts.page.tables import MAX_FILE_BYTES
 from sheetfit.reports.render.html import stylesheet
 from sheetfit.reports.render.html.markup import Html, html, joined
 
+# WebKit takes seconds to parse one element with megabytes of text.
+_PIECE = 60_000
+
 
 def page_html(script: str, parts: Mapping[str, bytes], licences: Mapping[str, str]) -> str:
     style = stylesheet() + (WEB / "page.css").read_text("utf-8")
@@ -37,8 +40,13 @@ def page_html(script: str, parts: Mapping[str, bytes], licences: Mapping[str, st
 
 
 def part_html(name: str, content: bytes) -> str:
-    text = base64.b64encode(gzip.compress(content, 9, mtime=0)).decode()
-    return f'<script type="application/gzip" data-part="{name}">{text}</script>'
+    """Z85 is a sixteenth shorter than base64. Its one sign that HTML would read is replaced."""
+    zipped = gzip.compress(content, 9, mtime=0)
+    padded = zipped + bytes(-len(zipped) % 4)
+    text = base64.z85encode(padded).decode().replace("<", "~")
+    opening = f'<script type="application/gzip" data-part="{name}" data-size="{len(zipped)}">'
+    pieces = (text[start : start + _PIECE] for start in range(0, len(text), _PIECE))
+    return "".join(f"{opening}{piece}</script>" for piece in pieces)
 
 
 def _example(example: Example) -> Html:

@@ -39,8 +39,9 @@ async function start(onReply: (reply: Reply) => void): Promise<Worker> {
   // The parts come last in the file, so that the page is drawn before they are read.
   await parsed;
   const parts: Parts = {};
-  for (const part of document.querySelectorAll<HTMLElement>("[data-part]")) {
-    parts[part.dataset.part ?? ""] = part.textContent;
+  for (const { dataset, textContent } of document.querySelectorAll<HTMLElement>("[data-part]")) {
+    const name = dataset.part ?? "";
+    parts[name] = { text: (parts[name]?.text ?? "") + textContent, size: Number(dataset.size) };
   }
   const script = new Blob([await unpacked(parts, "worker")], { type: "text/javascript" });
   const worker = new Worker(URL.createObjectURL(script));

@@ -9,6 +9,8 @@ import { element, plots, show, TYPED } from "./view.ts";
 const TYPING_PAUSE_MS = 300;
 const form = element("work") as HTMLFormElement;
 const chooser = element("chooser") as HTMLInputElement;
+// It moves only with each stage. With no graphics card, an endless animation starves the worker.
+const stages = element("stages") as HTMLProgressElement;
 const MOST_BYTES = Number(chooser.dataset.mostBytes);
 
 let engine = new Engine(onReply);
@@ -37,6 +39,7 @@ function ask(): void {
   isOutdated = isBusy;
   if (isBusy) return;
   isBusy = true;
+  stages.value = 1;
   setState("busy", "Starting");
   const fields = [...new FormData(form)].map(([name, value]): Pair => [name, String(value)]);
   void engine.ask(uploads, { fields, actions, save });
@@ -53,7 +56,10 @@ function onReply(reply: Reply): void {
   }
   if (reply.controls !== undefined) actions = [];
   show(reply);
-  if (reply.stage) setState("busy", reply.stage);
+  if (reply.stage) {
+    stages.value++;
+    setState("busy", reply.stage);
+  }
   if (reply.isDone) setState("done");
   if (reply.isDone && isFirstResult) {
     // In a narrow window, the result lies below all the controls.
