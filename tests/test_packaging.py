@@ -21,15 +21,25 @@ def run(*command, cwd):
     return done.stdout
 
 
-def wheel(folder):
-    run("uv", "build", "--wheel", "--out-dir", folder, ROOT, cwd=folder)
+def wheel(folder, source=ROOT):
+    run("uv", "build", "--wheel", "--out-dir", folder, source, cwd=folder)
     return str(next(folder.glob("*.whl")))
 
 
 def test_the_wheel_has_the_pages_sources_and_none_of_their_packages(tmp_path):
     if not shutil.which("uv"):
         pytest.skip("uv is not installed")
-    with zipfile.ZipFile(wheel(tmp_path)) as package:
+    source = tmp_path / "source"
+    shutil.copytree(ROOT / "src", source / "src", ignore=shutil.ignore_patterns("node_modules"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
+    (packages := source / "src/sheetfit/hosts/page/web/node_modules").mkdir()
+    (packages / "package.js").touch()
+    # As install.ps1 does.
+    run("uv", "pip", "install", "--no-deps", "--target", tmp_path / "installed", ".", cwd=source)
+    (web,) = (tmp_path / "installed").glob("sheetfit/hosts/page/web")
+    assert not (web / "node_modules").exists()
+    with zipfile.ZipFile(wheel(tmp_path, source)) as package:
         paths = list(map(PurePosixPath, package.namelist()))
     needed = {".npmrc", "package-lock.json", "wheels.lock", "main.ts", "report.css", "LICENSE"}
     assert needed <= {path.name for path in paths}

@@ -46,7 +46,7 @@ def copy_of_source(folder):
     folder.mkdir()
     for name in ("install.ps1", "pyproject.toml", "requirements.lock", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, folder)
-    shutil.copytree(ROOT / "src", folder / "src")
+    shutil.copytree(ROOT / "src", folder / "src", ignore=shutil.ignore_patterns("node_modules"))
     return folder
 
 
