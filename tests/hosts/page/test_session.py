@@ -198,6 +198,38 @@ def test_a_list_of_orders_is_summed_for_a_forecast(tmp_path):
     assert figures(visit.save(".xlsx")[1]) == pytest.approx(figures(report.read_bytes())) != []
 
 
+def test_a_list_of_orders_is_summed_to_meet_the_exports(tmp_path):
+    orders, report = EXPORTS / "shopify_orders.csv", tmp_path / "r.xlsx"
+    command = ["roi", str(orders), "--y=Total", "--dates=Created at", "--per=week"]
+    command += [f"--export={path.stem.capitalize()}={path}" for path in PLATFORMS]
+    assert main([*command, "-o", str(report)]) == 0
+    visit = Visit([orders, *PLATFORMS])
+    visit.press("Use per=week")
+    assert figures(visit.save(".xlsx")[1]) == pytest.approx(figures(report.read_bytes())) != []
+
+
+@pytest.mark.parametrize("gap", [[], [["", "", ""]]])
+@pytest.mark.parametrize("foot", [["Total", 990, 9_000], ["Average", 6.5, 22]])
+def test_the_formula_stops_above_a_total_whose_label_it_would_not_see(foot, gap):
+    rows = [["Shop", "Ads", "Sales"], *([f"No. {n}x", n, 3 * n + n * n % 7] for n in range(1, 13))]
+    visit = Visit({"shops.csv": text_of([*rows, *gap, foot])})
+    assert "12 rows used" in visit.data.text
+    assert visit.formula == f"=LR_COEFS($C$1:$C${13 + len(gap)},$B$1:$B${13 + len(gap)})"
+
+
+def test_a_total_among_the_rows_leaves_no_formula_but_a_gap_does():
+    rows = [["Shop", "Ads", "Sales"], *([f"No. {n}x", n, 3 * n + n * n % 7] for n in range(1, 13))]
+    visit = Visit({"shops.csv": text_of([*rows[:7], ["Subtotal", 99, 900], *rows[7:]])})
+    assert "12 rows used" in visit.data.text
+    assert (visit.result.having("data-text"), "There is none" in visit.result.text) == ([], True)
+    visit = Visit({"shops.csv": text_of([*rows[:7], ["Corner", 99, "n/a"], *rows[7:]])})
+    assert visit.formula == "=LR_COEFS($C$1:$C$14,$B$1:$B$14)"
+
+
+def test_a_label_loses_only_its_directions_for_excel():
+    assert "planned spend, with its values for" in example_visit("Forecast").controls.text
+
+
 def test_a_header_of_numbers_is_read_once_the_remedy_says_so():
     rows = [[2019, 2023], *([n, 2 * n + n % 3] for n in range(1, 20))]
     visit = Visit({"years.csv": text_of(rows)})

@@ -1,5 +1,6 @@
 """Ad platforms' exports among the user's tables, and the spend that they sum to."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
@@ -15,9 +16,11 @@ from sheetfit.core.names import name_key
 from sheetfit.hosts.files.columns import columns_of
 from sheetfit.hosts.files.tables import find_sections
 from sheetfit.hosts.page.form import Form
+from sheetfit.hosts.page.outcomes import named_outcomes
 from sheetfit.hosts.page.tables import Table
 
 EXPORT = "export."
+_SAYS_PLATFORM = re.compile(r"campaign|\bad (set|group)|impr|click|channel|platform", re.IGNORECASE)
 
 
 class ExportChoice(NamedTuple):
@@ -37,6 +40,13 @@ class ExportChoice(NamedTuple):
 
 def looks_like_export(table: Table) -> bool:
     return _proposed(table).is_used
+
+
+def is_only_an_export(table: Table) -> bool:
+    """A table of sales may have a Cost too. The sales in a platform's export are only its own."""
+    return looks_like_export(table) and (
+        not named_outcomes(table.scene()) or any(map(_SAYS_PLATFORM.search, table.names))
+    )
 
 
 def export_choices(main: Table, tables: Sequence[Table], form: Form) -> list[ExportChoice]:

@@ -1,7 +1,7 @@
 """What the controls ask for: an analysis, its columns and its options."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,14 +12,22 @@ from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.packing import Cells, packed
 from sheetfit.cells.grid.ranges import Grid
 from sheetfit.cells.options.regression import BetaSpec, RegressionSpec
-from sheetfit.cells.options.specs import CELL_OPTIONS, Spec
+from sheetfit.cells.options.specs import CELL_OPTIONS, Spec, TableReading
 from sheetfit.cells.table.periods import Summed, sum_by_period
 from sheetfit.core.errors import FitError
+from sheetfit.core.text import listed, quoted
+from sheetfit.hosts.dialogue import proposal
 from sheetfit.hosts.dialogue.dialogues import dialogue_for
 from sheetfit.hosts.dialogue.offers import offer_for
 from sheetfit.hosts.files.tables import Cells as SheetCells
 from sheetfit.hosts.files.text_files import TextSheet
-from sheetfit.hosts.page.exports import EXPORT, ExportChoice, export_choices, read_exports
+from sheetfit.hosts.page.exports import (
+    EXPORT,
+    ExportChoice,
+    export_choices,
+    is_only_an_export,
+    read_exports,
+)
 from sheetfit.hosts.page.form import Form
 from sheetfit.hosts.page.markets import MARKET_DATES, MARKET_TABLE, market_table, named_by_file
 from sheetfit.hosts.page.options import (
@@ -57,6 +65,8 @@ class Job:
     # The table of the market's prices, for an analysis that needs those.
     market: Table | None
     options: dict[str, str]
+    # Only exports were given, and the user has not taken one of them for the outcome.
+    lacks_sales: bool
 
     @property
     def used_exports(self) -> list[ExportChoice]:
@@ -77,13 +87,13 @@ class Inputs:
     ranges: dict[str, Cells]
     # This is given where the spend was summed from exports.
     spend: Spend | None = None
-    # And this where a forecast's rows were summed into periods.
+    # And this where the table's rows were summed into periods.
     summed: Summed | None = None
 
     def document(self) -> Document:
         document = self.job.kind.document(self.ranges, self.spec)
         notes = [_ON_THE_RIBBON.sub("", note) for note in document.notes]
-        notes += export_notes(self.spend) if self.spend else ()
+        notes += [*_uncounted_spend(self.job), *export_notes(self.spend)] if self.spend else ()
         notes += summing_notes(self.summed) if self.summed else ()
         source = "; ".join(table.label for table in self.job.used_tables)
         return replace(document, notes=notes, source=f"Source: {source}")
@@ -110,14 +120,24 @@ def job_for(tables: Sequence[Table], form: Form) -> Job:
     exports = export_choices(table, tables, form) if takes_exports else []
     has_market = any(question.role == MARKET_DATES for question in dialogue.questions)
     market = _market(table, tables, form) if has_market else None
-    answers = answers_to(dialogue, table, form, any(each.is_used for each in exports), market)
-    job = Job(kind, table, tables, answers, exports, market, given_options(kind, form))
+    has_exports = any(each.is_used for each in exports)
+    answers = answers_to(dialogue, table, form, has_exports, market)
+    lacks_sales = has_exports and is_only_an_export(table) and f"{ROLE}y" not in form.chosen
+    if lacks_sales:
+        answers[0] = answers[0]._replace(lanes=())
+    job = Job(kind, table, tables, answers, exports, market, given_options(kind, form), lacks_sales)
     if kind is not shown or any(name.startswith(ROLE) for name in form.actions):
         _apply(_offered(job, form), form)
     return replace(job, options=given_options(kind, form))
 
 
 def inputs_for(job: Job) -> Inputs:
+    if job.lacks_sales:
+        raise RefusalError(
+            VALUE,
+            "So far there is only ad spend; add a file of your sales by day or by week, or paste "
+            "them. If the outcome is in one of these tables, choose its column.",
+        )
     for table in dict.fromkeys(answer.table for answer in job.answers):
         if table.refusal:
             raise table.refusal
@@ -128,24 +148,43 @@ def inputs_for(job: Job) -> Inputs:
             raise RefusalError(VALUE, f"{job.kind.name} needs {label}; {advice}.")
     spec = spec_for(job.kind, job.options)
     ranges = _ranges(job.answers, spec)
-    if spec.reading.per and "per" not in spec.NAMES:
-        return _summed_by_period(job, spec, ranges, spec.reading.per)
+    summed = None
+    # An analysis that takes per sums the rows itself, but exports need their periods first.
+    if spec.reading.per and (job.used_exports or "per" not in spec.NAMES):
+        summed, ranges = _summed_by_period(ranges, spec.reading, spec.reading.per)
+        spec = replace(spec, reading=replace(spec.reading, per=None))
     if not job.used_exports:
-        return Inputs(job, spec, ranges)
+        return Inputs(job, spec, ranges, summed=summed)
     exports = read_exports(job.used_exports, spec.reading)
     spend = summed_spend(exports, ranges["y"], ranges.get("dates"), spec.reading)
-    return Inputs(job, spec, ranges | {"x": spend.cells}, spend)
+    return Inputs(job, spec, ranges | {"x": spend.cells}, spend, summed)
 
 
-def _summed_by_period(job: Job, spec: Spec, ranges: dict[str, Cells], unit: str) -> Inputs:
-    """Each y is summed, and each driver averaged."""
+def _summed_by_period(
+    ranges: dict[str, Cells], options: TableReading, unit: str
+) -> tuple[Summed, dict[str, Cells]]:
+    """Each y is summed, and each of a forecast's drivers or of ad spend's controls averaged."""
+    if "dates" not in ranges:
+        raise RefusalError(VALUE, "Rows are summed by their dates; choose a column for those.")
     y, dates = packed(ranges["y"], "y"), packed(ranges["dates"], "dates")
     first, others = (y._replace(areas=areas) for areas in (y.areas[:1], y.areas[1:]))
-    drivers = packed(ranges.get("x", y._replace(areas=())), "x")
-    summed = sum_by_period(first, others, dates, drivers, unit, spec.reading)
+    role = "controls" if "controls" in ranges else "x"
+    averaged = packed(ranges.get(role, y._replace(areas=())), role)
+    summed = sum_by_period(first, others, dates, averaged, unit, options)
     sums = summed.outcome._replace(areas=summed.outcome.areas + summed.xs.areas)
-    given: dict[str, Cells] = {"x": summed.controls} if drivers.areas else {}
-    return Inputs(job, spec, {"y": sums, "dates": summed.dates, **given}, summed=summed)
+    means: dict[str, Cells] = {role: summed.controls} if averaged.areas else {}
+    return summed, ranges | {"y": sums, "dates": summed.dates} | means
+
+
+def _uncounted_spend(job: Job) -> Iterator[str]:
+    """With exports, the table's own columns of spend are not channels."""
+    scene = job.table.scene([lane for answer in job.answers for lane in answer.lanes])
+    names = (job.table.names[lane] for lane in proposal.spend(scene).lanes)
+    if own := [quoted(name) for name in names if proposal.SAYS_SPEND.search(name)]:
+        yield (
+            f"Not counted as spend, which comes only from the exports: {listed(own)}. To count "
+            "a channel, add its dates and cost as one more export."
+        )
 
 
 def _typed_rows(answer: Answer) -> Grid:

@@ -12,7 +12,7 @@ from sheetfit.hosts.page.markets import MARKET_DATES, asked_of_market
 from sheetfit.hosts.page.tables import Table
 
 ROLE = "role."
-_HEADERS = re.compile(r",? with (its |their )?headers?(?! and)|(?<=with )headers and with ")
+_HEADERS = re.compile(r",? with (its |their )?headers?\b(?! and)|(?<=with )headers and with ")
 _LONGEST_NAME = 30
 
 

@@ -84,7 +84,7 @@ class Session:
         spend = inputs.spend and inputs.spend.cells
         sums = spend.areas[0].rows if isinstance(spend, Range) else None
         renderer = PageRenderer(form.text(TRIED))
-        result = renderer.result(document, formula_for(inputs))
+        result = renderer.result(document, formula_for(inputs, count))
         data = data_html(job, job.table, note, Marks(left_out=places), sums)
         self._reply(data=data, result=result, plots=renderer.plots)
 

@@ -3,26 +3,25 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
 from pathlib import PurePath
 from typing import NamedTuple, override
 
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.packing import PackedRange, packed
-from sheetfit.cells.grid.ranges import Area, Cell, Place, Range, column_letters
+from sheetfit.cells.grid.ranges import Area, Cell, Place, Range, column_letters, is_number
 from sheetfit.cells.options.specs import TableReading
-from sheetfit.cells.table.answers import are_answers
 from sheetfit.cells.table.finder import SAMPLE_ROWS
 from sheetfit.cells.text.number_text import parse_number
 from sheetfit.core.errors import FitError
+from sheetfit.core.names import name_key
 from sheetfit.core.text import one_line
-from sheetfit.hosts.dialogue import proposal
 from sheetfit.hosts.dialogue.proposal import Scene
 from sheetfit.hosts.dialogue.selection import Layout, layout_of
 from sheetfit.hosts.files.columns import Columns, columns_of
 from sheetfit.hosts.files.opening import every_sheet
 from sheetfit.hosts.files.sheets import Sheet
 from sheetfit.hosts.files.tables import Cells, Section, find_sections
+from sheetfit.hosts.page.outcomes import likeliest_outcome
 
 # A browser gives a page far less memory than the command line has.
 MAX_FILE_BYTES = 50_000_000
@@ -41,7 +40,13 @@ class _KeptLayout(Layout):
 
     @cached_property
     def _lanes_found(self) -> tuple[int | None, list[int]]:
-        return super().time_lane(), super().measures()
+        # An order's number, such as #1001, looks numeric but is no amount.
+        measures = [
+            lane
+            for lane in super().measures()
+            if self.is_dates(lane) or any(map(is_number, self.body(lane)))
+        ]
+        return super().time_lane(), measures
 
     @override
     def time_lane(self) -> int | None:
@@ -85,13 +90,8 @@ class Table:
     @cached_property
     def _cursor(self) -> Place:
         """The ribbon takes y from the cursor. Here that rests on the likeliest outcome."""
-        layout, scene = self.layout, Scene(self.layout, _NOWHERE, True)
-        named = (
-            n for n in proposal.outcome(scene).lanes if proposal.SAYS_OUTCOME.search(self.names[n])
-        )
-        answers = (n for n in scene.free_lanes[-1:] if are_answers(layout.body(n)))
-        lane = next(chain(named, answers), None)
-        return _NOWHERE if lane is None else layout.lanes[lane].area.place or _NOWHERE
+        lane = likeliest_outcome(Scene(self.layout, _NOWHERE, True))
+        return _NOWHERE if lane is None else self.layout.lanes[lane].area.place or _NOWHERE
 
     def ranges(self, groups: Sequence[Sequence[int]], options: TableReading) -> list[PackedRange]:
         if self.refusal:
@@ -107,27 +107,32 @@ class Table:
         return Area([row], 1, len(row), Place(lane + 1, left + 1, self.sheet.name))
 
 
+# The names of earlier files' sheets, or None for a file that is alone.
+type _Taken = frozenset[str] | None
+
+
 class Shelf:
     """Keeps each file's tables for as long as the page has that file."""
 
     def __init__(self, read: Callable[[Upload], bytes]) -> None:
         self._read = read
-        self._tables: dict[tuple[Upload, TableReading, bool], list[Table]] = {}
+        self._tables: dict[tuple[Upload, TableReading, _Taken], list[Table]] = {}
 
     def tables_in(self, uploads: Sequence[Upload], options: TableReading) -> list[Table]:
         self._tables = {key: found for key, found in self._tables.items() if key[0] in uploads}
         # Only these options bear on where the tables are.
         options = TableReading(header=options.header, decimal=options.decimal)
-        tables = []
+        tables: list[Table] = []
         for upload in uploads:
-            if (key := (upload, options, len(uploads) > 1)) not in self._tables:
+            taken = frozenset(name_key(t.sheet.name) for t in tables) if len(uploads) > 1 else None
+            if (key := (upload, options, taken)) not in self._tables:
                 found = list(self._open(*key))
                 self._tables = {k: v for k, v in self._tables.items() if k[0] != upload}
                 self._tables[key] = found
             tables += self._tables[key]
         return tables
 
-    def _open(self, upload: Upload, options: TableReading, has_company: bool) -> Iterator[Table]:
+    def _open(self, upload: Upload, options: TableReading, taken: _Taken) -> Iterator[Table]:
         if upload.size > MAX_FILE_BYTES:
             raise RefusalError(
                 VALUE,
@@ -137,9 +142,11 @@ class Shelf:
         sheets = every_sheet(self._read(upload), upload.name, options)
         for number, sheet in enumerate(sheets):
             label = f"{upload.name}, sheet {sheet.name}" if sheet.name else upload.name
-            # Each address in a message then says which file it is in.
-            if has_company and not sheet.name:
-                sheet.name = PurePath(upload.name).stem
+            # This name goes into addresses, and names a channel or an asset. So it must tell the
+            # files apart, which Sheet1 doesn't.
+            if taken is not None:
+                name = PurePath(upload.name).stem if len(sheets) == 1 else sheet.name
+                sheet.name = f"{name} ({upload.name})" if name_key(name) in taken else name
             yield from _tables_on(Cells(sheet), f"{upload.id}.{number}", upload, label, options)
 
 
@@ -190,7 +197,7 @@ def _layout(
 
 
 def _as_number(cell: Cell) -> Cell:
-    """The proposals expect numbers, as Excel gives them, where a text file has such as $1,200.
+    """The proposals compare sums of numbers, where a text file has such as $1,200.
 
     Either reading of that will do for a proposal. The analysis reads the cell itself.
     """

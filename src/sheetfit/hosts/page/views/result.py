@@ -84,9 +84,10 @@ def copy_button(label: str, rows: Sequence[Sequence[str | float]]) -> Html:
 
 
 def _formula(formula: Formula) -> Html:
+    text = html(t"""<code>{formula.text}</code>
+<button type="button" data-text="{formula.text}">Copy formula</button>""")
     return html(t"""<details id="formula"><summary>Formula for the add-in</summary>
-<code>{formula.text}</code> <button type="button" data-text="{formula.text}">Copy formula</button>
-<p>It gives the main figures, and follows the cells. {formula.advice}</p></details>""")
+{text if formula.text else None}<p>{formula.advice}</p></details>""")
 
 
 def _copied(cell: Figure | str) -> str | float:
