@@ -126,3 +126,11 @@ def test_sheets_of_one_name_in_workbooks_of_several_are_different_channels():
     visit = Visit({"sales.csv": pasted("Week,Revenue"), **books})
     names = [texts[0] for field, texts in visit.fields.items() if field.endswith(".name")]
     assert names == ["Brand", "Other", "Brand (b.xlsx)", "Other (b.xlsx)"]
+
+
+def test_a_report_that_was_downloaded_twice_is_not_counted_twice():
+    files = {name: (EXPORTS / name).read_bytes() for name in ("weeks.csv", "meta.csv")}
+    visit = Visit(files | {"meta (1).csv": files["meta.csv"]})
+    visit.press("Use repeats=skip")
+    assert visit.result.of_class("finding") == Visit(files).result.of_class("finding") != []
+    assert "$2.24m" in visit.result.text

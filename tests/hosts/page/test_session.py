@@ -205,6 +205,7 @@ def test_a_list_of_orders_is_summed_to_meet_the_exports(tmp_path):
     assert main([*command, "-o", str(report)]) == 0
     visit = Visit([orders, *PLATFORMS])
     visit.press("Use per=week")
+    assert re.search(r"Summed [\d,]+ rows into 104 weeks. Of the sums: 104", visit.data.text)
     assert figures(visit.save(".xlsx")[1]) == pytest.approx(figures(report.read_bytes())) != []
 
 
@@ -220,6 +221,7 @@ def test_the_formula_stops_above_a_total_whose_label_it_would_not_see(foot, gap)
 def test_a_total_among_the_rows_leaves_no_formula_but_a_gap_does():
     rows = [["Shop", "Ads", "Sales"], *([f"No. {n}x", n, 3 * n + n * n % 7] for n in range(1, 13))]
     visit = Visit({"shops.csv": text_of([*rows[:7], ["Subtotal", 99, 900], *rows[7:]])})
+    visit.press("Use totals=skip")
     assert "12 rows used" in visit.data.text
     assert (visit.result.having("data-text"), "There is none" in visit.result.text) == ([], True)
     visit = Visit({"shops.csv": text_of([*rows[:7], ["Corner", 99, "n/a"], *rows[7:]])})

@@ -20,6 +20,8 @@ from sheetfit.hosts.page.outcomes import named_outcomes
 from sheetfit.hosts.page.tables import Table
 
 EXPORT = "export."
+# A browser adds this to the name of a file that it has downloaded before.
+_COPY_NUMBER = re.compile(r" ?\(\d+\)$")
 _SAYS_PLATFORM = re.compile(r"campaign|\bad (set|group)|impr|click|channel|platform", re.IGNORECASE)
 
 
@@ -53,7 +55,14 @@ def export_choices(main: Table, tables: Sequence[Table], form: Form) -> list[Exp
     """One for each other sheet. Downloads that are pasted one below another are one export."""
     firsts = {id(table.sheet): table for table in reversed(tables) if not table.layout.across}
     others = [t for t in tables if t in firsts.values() and t.sheet is not main.sheet]
-    return [_as_chosen(_proposed(table), form) for table in others]
+    # Two downloads of one report are one channel, so that any days in both aren't counted twice.
+    names: dict[tuple[str, ...], str] = {}
+    choices = []
+    for choice in map(_proposed, others):
+        report = (_COPY_NUMBER.sub("", choice.name), *choice.table.names)
+        name = names.setdefault(report, choice.name)
+        choices.append(_as_chosen(choice._replace(name=name), form))
+    return choices
 
 
 def read_exports(choices: Sequence[ExportChoice], options: TableReading) -> list[Export]:

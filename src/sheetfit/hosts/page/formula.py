@@ -46,7 +46,7 @@ def formula_for(inputs: Inputs, count: RowCount) -> Formula | None:
     advice += "Its addresses are those shown under Your data."
     if len({table.upload for table in job.tables}) > 1:
         sheets = dict.fromkeys(quoted(answer.table.sheet.name) for answer in job.answers)
-        advice += f" Put the data in one workbook, with the sheet names {listed(list(sheets))}."
+        advice += f" It expects the data in one workbook, on {listed(list(sheets))}."
     if inputs.spend:
         advice += f" Copy the summed spend from there to A1 of a sheet named {SUMS_SHEET}."
     if MARKET_DATES in function.arguments:

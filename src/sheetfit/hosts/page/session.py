@@ -5,6 +5,7 @@ import re
 from collections.abc import Buffer, Callable, Sequence
 from pathlib import PurePath
 
+from sheetfit.analyses.row_counts import summing_notes
 from sheetfit.cells.errors import VALUE, RefusalError
 from sheetfit.cells.grid.ranges import Range, cell_address
 from sheetfit.core.arrays import quiet_arithmetic
@@ -76,6 +77,8 @@ class Session:
         count = job.kind.count_rows(inputs.ranges, inputs.spec)
         places = [each for each in count.places(MOST_MARKED) if each.sheet == job.table.sheet.name]
         note = count.note
+        if inputs.summed:
+            note = f"{next(summing_notes(inputs.summed))} Of the sums: {note}"
         if places:
             first = listed([cell_address(place._replace(sheet="")) for place in places[:3]])
             note += f" See {first}{', among others' if len(places) > 3 else ''}."
