@@ -1,5 +1,6 @@
 """Ad platforms' exports among the user's tables, and the spend that they sum to."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
@@ -15,9 +16,13 @@ from sheetfit.core.names import name_key
 from sheetfit.hosts.files.columns import columns_of
 from sheetfit.hosts.files.tables import find_sections
 from sheetfit.hosts.page.form import Form
+from sheetfit.hosts.page.outcomes import named_outcomes
 from sheetfit.hosts.page.tables import Table
 
 EXPORT = "export."
+# A browser adds this to the name of a file that it has downloaded before.
+_COPY_NUMBER = re.compile(r" ?\(\d+\)$")
+_SAYS_PLATFORM = re.compile(r"campaign|\bad (set|group)|impr|click|channel|platform", re.IGNORECASE)
 
 
 class ExportChoice(NamedTuple):
@@ -39,11 +44,25 @@ def looks_like_export(table: Table) -> bool:
     return _proposed(table).is_used
 
 
+def is_only_an_export(table: Table) -> bool:
+    """A table of sales may have a Cost too. The sales in a platform's export are only its own."""
+    return looks_like_export(table) and (
+        not named_outcomes(table.scene()) or any(map(_SAYS_PLATFORM.search, table.names))
+    )
+
+
 def export_choices(main: Table, tables: Sequence[Table], form: Form) -> list[ExportChoice]:
     """One for each other sheet. Downloads that are pasted one below another are one export."""
     firsts = {id(table.sheet): table for table in reversed(tables) if not table.layout.across}
     others = [t for t in tables if t in firsts.values() and t.sheet is not main.sheet]
-    return [_as_chosen(_proposed(table), form) for table in others]
+    # Two downloads of one report are one channel, so that any days in both aren't counted twice.
+    names: dict[tuple[str, ...], str] = {}
+    choices = []
+    for choice in map(_proposed, others):
+        report = (_COPY_NUMBER.sub("", choice.name), *choice.table.names)
+        name = names.setdefault(report, choice.name)
+        choices.append(_as_chosen(choice._replace(name=name), form))
+    return choices
 
 
 def read_exports(choices: Sequence[ExportChoice], options: TableReading) -> list[Export]:
