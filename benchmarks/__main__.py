@@ -5,6 +5,7 @@ from importlib import import_module
 
 SECTIONS = {
     "targets": "Where users wait",
+    "forecast.speed": "Forecasts",
     "fits": "sheetfit.fit",
     "sheets": "Formulas, as sheets have them",
     "functions": "Every function",

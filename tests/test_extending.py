@@ -125,7 +125,8 @@ print(json.dumps(seen))
 @pytest.fixture(scope="module")
 def seen(tmp_path_factory):
     folder = tmp_path_factory.mktemp("extended")
-    package = shutil.copytree(ROOT / "src/sheetfit", folder / "sheetfit")
+    skipped = shutil.ignore_patterns("node_modules")
+    package = shutil.copytree(ROOT / "src/sheetfit", folder / "sheetfit", ignore=skipped)
     for name, source, table, (before, after) in ADDITIONS:
         (package / name).write_text(source)
         text = (package / table).read_text()

@@ -12,7 +12,7 @@ from sheetfit.core.deadline import check_deadline
 from sheetfit.core.time.calendar import EPOCH
 
 _ENGLISH = "january february march april may june july august september october november december"
-_LANGUAGES = ("de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "tr")
+LANGUAGES = ("de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "tr")
 _WEEKDAY = re.compile(r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _TIME = re.compile(
     r"(?:,? +|t)(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([ap]m)?"
@@ -127,7 +127,7 @@ def _local_months() -> dict[str, int]:
 
     return {"mrz": 3} | {
         name.casefold().rstrip("."): number
-        for language in _LANGUAGES
+        for language in LANGUAGES
         for width in ("wide", "abbreviated")
         for context in ("format", "stand-alone")
         for number, name in get_month_names(width, context, language).items()

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import sheetfit
-from sheetfit.cells.text.date_text import _LANGUAGES
+from sheetfit.cells.text.date_text import LANGUAGES
 from sheetfit.hosts.diagnosis import SetupError
 
 WEB = Path(__file__).parents[1] / "web"
@@ -28,7 +28,7 @@ _UNUSED_STANDARD = (
     *("ftplib.py", "imaplib.py", "poplib.py", "smtplib.py", "pickletools.py", "plistlib.py"),
 )
 # The parents of the languages whose months we read.
-_LOCALES = {*_LANGUAGES, "root", "no"}
+_LOCALES = {*LANGUAGES, "root", "no"}
 
 
 def install_runtime(folder: Path) -> Path:
