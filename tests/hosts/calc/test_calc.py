@@ -72,6 +72,8 @@ def assert_as_evaluate_gives(calc, formulas):
     """Each argument is read back from Calc, so this holds after any edit."""
 
     def argument(text, sheet):
+        if text.startswith("{"):
+            return [[argument(cell, sheet) for cell in text[1:-1].split(";")]]
         if re.fullmatch(r'"[^"]*"|[\d.]*', text):
             return text.strip('"') or None if not text[:1].isdigit() else float(text)
         address = text if "." in text else f"{sheet}.{text}"
@@ -82,9 +84,9 @@ def assert_as_evaluate_gives(calc, formulas):
     assert formulas
     for address, formula in formulas.items():
         name, given = re.fullmatch(r"\{?=(\w+)\((.*)\)\}?", formula).groups()
-        expected = evaluate(
-            name, *(argument(a, address.partition(".")[0]) for a in given.split(";"))
-        )
+        # A semicolon also parts the cells of an array in braces.
+        arguments = re.split(r";(?![^{]*\})", given)
+        expected = evaluate(name, *(argument(a, address.partition(".")[0]) for a in arguments))
         assert not isinstance(expected, CellError), expected.reason
         assert calc.read(address) == shown(expected), formula
 

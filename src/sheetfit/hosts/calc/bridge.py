@@ -98,7 +98,7 @@ def calculate(name: str, kinds: str, *arguments: Any) -> tuple[tuple[Any, ...], 
     for place, kind in enumerate(kinds.lower()):
         # Calc passes an argument that is skipped over as 0, which only new_x can really be.
         if kind != "r" and isinstance(given[place], (int, float)) and given[place] == 0:
-            is_skipped = {True} if kind == "o" else _new_x_skips(name, arguments)
+            is_skipped = {True} if kind == "o" else _new_x_skips(name, arguments, place)
             if len(is_skipped) != 1:
                 return _failure(_TWO_READINGS)
             given[place] = None if True in is_skipped else 0.0
@@ -135,15 +135,14 @@ def _error(number: int) -> float:
     return coded
 
 
-def _new_x_skips(name: str, arguments: tuple[Any, ...]) -> set[bool]:
-    """Tell from the text of each call on this known_y whether it leaves out new_x."""
-    if all(later is None for later in arguments[3:]):
+def _new_x_skips(name: str, arguments: tuple[Any, ...], index: int) -> set[bool]:
+    """Tell from the text of each call on this known_y whether it skips new_x, at that index."""
+    if all(later is None for later in arguments[index + 1 :]):
         return {False}
     if not hasattr(arguments[0], "queryDependents"):
         return set()
-    formulas = {cell.Formula for cell in arguments[0].queryDependents(False).Cells}
     found = set()
-    for formula in formulas:
+    for formula in set(_formulas_on(arguments[0], name)):
         plain = re.sub(r"\"[^\"]*\"|'[^']*'|\{(?!=)[^}]*\}", "_", formula).upper()
         for call in plain.split(f"{name}(")[1:]:
             depth, starts = 0, []
@@ -156,9 +155,22 @@ def _new_x_skips(name: str, arguments: tuple[Any, ...]) -> set[bool]:
                     starts.append(place + 1)
                 if depth < 0:
                     break
-            if len(starts) > 2:
-                found.add(not call[starts[1] : starts[2] - 1].strip())
+            if len(starts) > index:
+                found.add(not call[starts[index - 1] : starts[index] - 1].strip())
     return found
+
+
+def _formulas_on(cells: Any, name: str) -> Iterator[str]:
+    """The formulas that use these cells, and calls from other sheets that name their sheet."""
+    yield from (cell.Formula for cell in cells.queryDependents(False).Cells)
+    # Calc looks for dependents on a range's own sheet only, and only a form knows its document.
+    own = cells.Spreadsheet
+    prefix = cells.AbsoluteName.rpartition(".")[0].removeprefix("$") + "."
+    for sheet in own.DrawPage.Forms.Parent.Sheets:
+        search = sheet.createSearchDescriptor()
+        search.SearchString = name
+        if sheet.Name != own.Name and (calls := sheet.findAll(search)):
+            yield from (text for cell in calls.Cells if prefix in (text := cell.Formula))
 
 
 def _packed(argument: Any, holds_dates: bool) -> Any:
