@@ -90,6 +90,10 @@ def test_prices_in_place_of_dates_are_refused():
     assert evaluate("LR_BETA", prices, dates, prices, dates) == CellError(VALUE)
 
 
+def test_ranges_with_no_price_are_refused():
+    assert evaluate("LR_BETA", [[0.0]], [[None]], [[0.0]], [[0.0]]).reason
+
+
 def test_python_takes_the_dates_from_each_index():
     assert_allclose(sheetfit.beta(STOCK, MARKET).table().loc["Acme"], expected())
 

@@ -38,7 +38,7 @@ def read_quotes(
 def _prices(frame: Frame) -> Prices:
     dates, rows = frame.time, np.flatnonzero(frame.used)
     assert dates is not None
-    if dates.are_numbered:
+    if dates.are_numbered and len(rows):
         raise RefusalError(
             VALUE,
             f"{dates.strip.argument} holds no dates, as at {dates.describe(int(rows[0]))}; "

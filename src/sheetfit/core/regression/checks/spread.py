@@ -66,7 +66,7 @@ def check_equal_spread(model: LinearModel, residuals: Residuals) -> Finding:
     correlations = [
         abs(squares @ v) / np.linalg.norm(v) for v in map(unit_range, residuals.offsets.T)
     ]
-    column = (model.design.column_of(int(np.nanargmax(correlations))),)
+    column = (model.design.column_of(int(np.nan_to_num(correlations).argmax())),)
     if model.sandwich is not None:
         return Finding("OK", "unequal but robust", statistic, p, column)
     return Finding("Problem", "unequal", statistic, p, column)

@@ -73,8 +73,10 @@ def descend(
     spreads[spreads == 0] = 1.0
     columns /= spreads
     products = columns.T @ columns
-    if not np.isfinite(products).all():
-        raise FitError("These numbers are too large for gradient descent; change their units.")
+    if not (np.isfinite(products).all() and products.diagonal()[:-1].all()):
+        raise FitError(
+            "These numbers are too large or too small for gradient descent; change their units."
+        )
     correlations, y_correlations = products[:-1, :-1], products[-1, :-1]
 
     rate, momentum, enough = _pace(correlations, rate)
