@@ -1,6 +1,5 @@
 """A forecast as the object that --json prints, but for its notes and its report."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import asdict
 
@@ -12,6 +11,7 @@ from sheetfit.analyses.forecast.spans import span_name
 from sheetfit.analyses.row_counts import of_forecast
 from sheetfit.cells.forecast.series import Failure
 from sheetfit.core.arrays import Floats
+from sheetfit.hosts.cli.json_values import or_null
 from sheetfit.reports.document import Document
 from sheetfit.reports.forecast.overview import doubts
 
@@ -68,5 +68,5 @@ def _series(
 
 
 def _bounds(row: Floats) -> dict[str, object]:
-    values = (value if math.isfinite(value) else None for value in row.tolist())
+    values = map(or_null, row.tolist())
     return dict(zip(_BOUNDS, values, strict=True))
